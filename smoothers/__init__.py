@@ -1,0 +1,1 @@
+"""Linear smoothers on one predictor."""
