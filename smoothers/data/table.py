@@ -1,0 +1,93 @@
+"""What the reader is asked, and what it answers."""
+
+import io
+from dataclasses import dataclass
+
+import pandas as pd
+
+from smoothers.errors import InputError
+
+MAX_BYTES = 250_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2_000
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_SHEET_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means "detect"."""
+
+    sheet: str | None = None
+    separator: str | None = None  # one character; " " stands for any run of spaces
+    decimal: str | None = None  # "." or ","
+    header_row: int | None = None  # a line number from 1, or 0 for no header
+    encoding: str | None = None
+    date_order: str | None = None  # "dmy" or "mdy"
+    missing: tuple[str | float, ...] = ()  # markers for missing values, beside the usual ones
+    keep_stand_ins: bool = False  # take −999 and its like as real values
+    wide: bool | None = None  # x runs across the header, and each row is a series
+
+    def __post_init__(self) -> None:
+        if isinstance(self.missing, list):  # JSON has no tuples
+            object.__setattr__(self, "missing", tuple(self.missing))
+        for name, (is_valid, expected) in _RULES.items():
+            value = getattr(self, name)
+            if value is not getattr(ReadOptions, name) and not is_valid(value):
+                raise InputError(f"The option {name} is {value!r:.60}, but must be {expected}.")
+
+
+def _is_encoding(name: object) -> bool:
+    try:
+        io.TextIOWrapper(io.BytesIO(b"\0\0\0\0"), str(name), "replace").read()
+    except (LookupError, ValueError):
+        return False
+    return isinstance(name, str)
+
+
+def _is_separator(value: object) -> bool:
+    return isinstance(value, str) and len(value) == 1 and value in "\t ,;|:~^!/\\@$&*=_\x1f"
+
+
+def _are_markers(value: object) -> bool:
+    return (
+        isinstance(value, tuple)
+        and len(value) <= 100
+        and all(type(marker) in (str, int, float) for marker in value)
+    )
+
+
+_RULES = {
+    "sheet": (lambda value: isinstance(value, str), "the name of a sheet"),
+    "separator": (_is_separator, "one character, such as a comma, semicolon, tab, space or |"),
+    "decimal": (lambda value: value in (".", ","), '"." or ","'),
+    "header_row": (lambda value: type(value) is int and value >= 0, "a line number, or 0 for none"),
+    "encoding": (_is_encoding, 'a text encoding, such as "utf-8" or "cp1252"'),
+    "date_order": (lambda value: value in ("dmy", "mdy"), '"dmy" or "mdy"'),
+    "missing": (_are_markers, "a list of at most 100 words or numbers"),
+    "keep_stand_ins": (lambda value: isinstance(value, bool), "true or false"),
+    "wide": (lambda value: isinstance(value, bool), "true or false"),
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Another way to read the file: `message` says why, and a button `label` applies `options`."""
+
+    message: str
+    label: str
+    options: ReadOptions
+    column: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file as read. `options` are as resolved; `x` and `y` name a first pair to plot."""
+
+    frame: pd.DataFrame
+    options: ReadOptions
+    sheets: tuple[str, ...]
+    x: str
+    y: str
+    notes: tuple[str, ...]
+    offers: tuple[Offer, ...]
