@@ -1,0 +1,57 @@
+"""Bands around a fit: the textbook ones, and ones that hold on real data."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import stdtrit
+
+from smoothers.arrays import Floats
+from smoothers.errors import InputError
+
+if TYPE_CHECKING:
+    from smoothers.fit import Fit
+
+KINDS = ("confidence", "prediction", "simultaneous")
+# The length of the path that l(x) / ‖l(x)‖ traces, per unit of the fit's df.
+_PATH_PER_DF = 4.0
+
+
+def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Floats:
+    if kind not in KINDS:
+        raise InputError(f"kind is {kind!r}. Use one of: {', '.join(KINDS)}.")
+    # A new row's error includes the fit's bias, and so do the residuals that measure it.
+    engine = fit.engine if textbook or kind == "prediction" else fit.less_biased
+    reading = engine.read(at, [fit.sample.response], [fit.sample.weight])
+    centre, norm = reading.sums[0] + fit.sample.centre, reading.squares[0]
+    if textbook:
+        variance = fit.sigma**2 * (norm + (kind == "prediction"))
+        degrees = np.array(fit.t_degrees)
+    else:
+        variance = fit.noise.of_estimate(at, norm, 1 / np.maximum(norm, 1e-300))
+        variance += fit.noise.variance(at) * (kind == "prediction")
+        degrees = fit.noise.degrees(at)
+    path = _PATH_PER_DF * fit.df * (kind == "simultaneous")
+    return _around(centre, variance, multiplier(level, degrees, path))
+
+
+def slope_band(fit: "Fit", at: Floats, level: float, path: float = 0) -> Floats:
+    reading = fit.engine.read(at, [fit.sample.response], [fit.sample.weight], derivative=1)
+    window_rows = np.array(fit.sample.n / fit.df)
+    variance = fit.noise.of_estimate(at, reading.squares[0], window_rows)
+    return _around(reading.sums[0], variance, multiplier(level, fit.noise.degrees(at), path))
+
+
+def _around(centre: Floats, variance: Floats, times: Floats) -> Floats:
+    half = times * np.sqrt(np.maximum(variance, 0))
+    return np.array([centre - half, centre + half])
+
+
+def multiplier(level: float, degrees: Floats, path: float = 0) -> Floats:
+    """Student's t, raised by Hotelling's tube formula to cover a whole path of this length."""
+    if not 0 < level < 1:
+        raise InputError(f"level is {level:g}. It must lie between 0 and 1, as 0.95 does.")
+    if not path:
+        return stdtrit(degrees, (1 + level) / 2)
+    # The path's two ends add no more than π to its length.
+    crossings = (path + np.pi) / (np.pi * (1 - level))
+    return np.sqrt(degrees * np.expm1(np.minimum(2 * np.log(crossings) / degrees, 100)))

@@ -1,0 +1,56 @@
+"""Seeded samples from known curves on [0, 1]."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.signal import lfilter
+
+from smoothers.arrays import Floats
+
+
+class Truth(NamedTuple):
+    title: str
+    curve: Callable[[Floats], Floats]
+
+
+def _doppler(x: Floats) -> Floats:
+    return 2 * np.sqrt(np.maximum(x * (1 - x), 0)) * np.sin(2.1 * np.pi / (np.abs(x) + 0.05))
+
+
+TRUTHS = {
+    "sine": Truth("sin 4x", lambda x: np.sin(4 * x)),
+    "line": Truth("A straight line", lambda x: 2 * x - 1),
+    "wave": Truth("sin(12(x + 0.2)) / (x + 0.2)", lambda x: 12 * np.sinc(12 * (x + 0.2) / np.pi)),
+    "bumps": Truth("sin³(2πx³)", lambda x: np.sin(2 * np.pi * x**3) ** 3),
+    "doppler": Truth("Doppler", _doppler),
+    "step": Truth("A step", lambda x: np.where(x < 0.5, -0.5, 0.5)),
+}
+
+
+def _with_gap(uniform: Floats) -> Floats:
+    return 0.75 * uniform + 0.25 * (uniform > 0.5)
+
+
+SPREADS: dict[str, Callable[[np.random.Generator, int], Floats]] = {
+    "random": lambda random, n: random.random(n),
+    "even": lambda random, n: np.linspace(0, 1, n),
+    "skewed": lambda random, n: random.random(n) ** 2.5,
+    "gap": lambda random, n: _with_gap(random.random(n)),
+}
+
+_RHO = 0.7
+# Each turns independent standard normal draws at sorted x into noise of about unit variance.
+NOISES: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "constant": lambda x, draws: draws,
+    "growing": lambda x, draws: draws * (0.2 + 1.6 * x),
+    "correlated": lambda x, draws: lfilter([(1 - _RHO**2) ** 0.5], [1, -_RHO], draws),
+}
+
+
+def simulate(
+    truth: str, n: int, noise_sd: float, spread: str, seed: int, noise: str = "constant"
+) -> tuple[Floats, Floats]:
+    random = np.random.default_rng(seed)
+    x = np.sort(SPREADS[spread](random, n))
+    return x, TRUTHS[truth].curve(x) + noise_sd * NOISES[noise](x, random.standard_normal(n))

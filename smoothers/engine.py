@@ -1,0 +1,60 @@
+"""What an engine answers about the weights l(x₀). Everything else is written on top of this.
+
+Engines take x as `Sites` holds it, measured from its origin, and see each row's weight as
+lᵢ = wᵢ · shape(x₀, xᵢ).
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from smoothers.arrays import Bools, Floats, Ints
+from smoothers.tree import Load
+
+
+class Reading(NamedTuple):
+    """One column per point x₀; NaN where the window holds no rows."""
+
+    sums: Floats  # Σ shape · load, one row per load.
+    squares: Floats  # Σ shape² · load, one row per load.
+    own: Floats  # shape(x₀, x₀): the leverage of a row there, per unit of its weight.
+    lowered: Bools  # The window had too few distinct x for the degree.
+
+
+class Grain(NamedTuple):
+    """The fit is close to one polynomial over a stretch no wider, and no fuller, than this."""
+
+    width: float
+    rows: float
+
+
+class Neighbourhood(NamedTuple):
+    """How a local method sees the data from one x₀."""
+
+    radius: float  # The bandwidth there.
+    reach: float  # Beyond this distance, weights are too small to see.
+
+
+class Engine(Protocol):
+    @property
+    def grain(self) -> Grain: ...
+
+    @property
+    def for_loocv(self) -> "Engine":
+        """The engine whose rᵢ / (1 − Sᵢᵢ) equals a refit without row i."""
+
+    def read(
+        self, at: Floats, sums: Sequence[Load], squares: Sequence[Load] = (), derivative: int = 0
+    ) -> Reading:
+        """Sums over the rows for the estimate, or a derivative, at each of the sorted points."""
+
+    def shape(self, x0: Floats, x: Floats) -> Floats:
+        """The weight that a row of unit precision at x gets: one row per x₀."""
+
+    def reach(self, at: Floats) -> Floats:
+        """A distance from each point beyond which every weight is zero."""
+
+    def left_out(self, sites: Ints, load: Load) -> Floats:
+        """The estimate at each site without its own rows, for where the shortcut is 0 / 0."""
+
+    def unsupported(self, at: Floats) -> Bools:
+        """Where no row is near enough for the estimate to mean much."""

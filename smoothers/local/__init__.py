@@ -1,0 +1,1 @@
+"""The engine for kernel smoothers, local polynomials, loess and nearest neighbours."""

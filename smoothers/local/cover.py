@@ -1,0 +1,58 @@
+"""Choose, for each window, the blocks of rows and proxies that stand for everything in it."""
+
+import numpy as np
+
+from smoothers.arrays import Floats, Ints
+from smoothers.local.windows import Window
+from smoothers.sites import Sites, distance_to_nth
+from smoothers.tree import BLOCK
+
+# In bandwidths. A Gaussian window ends anywhere between the two, at weights under 1e-13.
+_GAUSSIAN_REACH = (7.8, 10.0)
+_GAUSSIAN_NODE = 1.6
+_COMPACT_NODE = 0.6
+
+
+def cover(sites: Sites, x0: Floats, window: Window, degree: int, split_centre: bool) -> Ints:
+    """One row of slots in the tree's tables per x₀."""
+    tree, kernel = sites.tree, window.kernel
+    if kernel.compact:
+        first, last = _blocks_within(sites, x0, window.reach)
+        exact = 2 * (kernel.power + degree) < BLOCK
+        widest = np.full(len(x0), sites.range) if exact else _COMPACT_NODE * window.radius
+        whole, start, stop = [first, last], first + 1, last
+    else:
+        start, stop, widest = _gaussian_blocks(sites, x0, window.radius, degree)
+        whole = []
+    pieces = [(start, stop)]
+    if split_centre or kernel.kinked:
+        centre = np.minimum(np.searchsorted(sites.x, x0), len(sites) - 1) // BLOCK
+        pieces = [(start, np.minimum(centre, stop)), (np.maximum(centre + 1, start), stop)]
+        whole.append(np.where((start <= centre) & (centre < stop), centre, -1))
+    if kernel.compact:
+        whole[1] = np.where(last > first, last, -1)
+    # A block that an edge or a kink cuts through is no polynomial, so it keeps its own rows.
+    cut = [np.where(block >= 0, block + tree.bottom, 0)[:, None] for block in whole]
+    return tree.narrow(np.hstack([*cut, *(tree.tile(*piece) for piece in pieces)]), widest)
+
+
+def _blocks_within(sites: Sites, x0: Floats, distance: Floats) -> tuple[Ints, Ints]:
+    first = np.minimum(np.searchsorted(sites.x, x0 - distance), len(sites) - 1)
+    last = np.maximum(np.searchsorted(sites.x, x0 + distance, side="right") - 1, first)
+    return first // BLOCK, last // BLOCK
+
+
+def _gaussian_blocks(
+    sites: Sites, x0: Floats, bandwidth: Floats, degree: int
+) -> tuple[Ints, Ints, Floats]:
+    """With no edge to respect, the window ends on the roundest block, so needs fewer nodes."""
+    # In a gap the fit rests on the nearest few x, however little they weigh.
+    needed = distance_to_nth(sites.x, x0, degree + 2) * (1 + 1e-12)
+    (first, last), (earliest, latest) = (
+        _blocks_within(sites, x0, np.hypot(needed, reach * bandwidth)) for reach in _GAUSSIAN_REACH
+    )
+    latest = np.where(latest == (len(sites) - 1) // BLOCK, sites.tree.bottom - 1, latest)
+    down, up = np.frexp(first - earliest + 1)[1] - 1, np.frexp(latest - last + 1)[1] - 1
+    start = np.where(earliest == 0, 0, first >> down << down)
+    widest = _GAUSSIAN_NODE * bandwidth / (1 + needed / bandwidth)
+    return start, ((last >> up) + 1) << up, widest

@@ -1,0 +1,133 @@
+"""Windows: which rows count at each x₀, and by how much, before any polynomial is fitted."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from smoothers.arrays import Floats
+from smoothers.engine import Grain
+from smoothers.kernels import KERNELS, Kernel
+from smoothers.sites import Sites, distance_to_nth
+
+# Past this many neighbours, one more moves LOOCV by far less than the accuracy promised for it.
+_ONE_MORE_IS_NOTHING = 1000
+
+
+@dataclass(frozen=True)
+class Window:
+    kernel: Kernel
+    radius: Floats  # The bandwidth at each x₀.
+    reach: Floats  # The distance beyond which a compact kernel gives nothing.
+    rim: Floats | None = None  # Rows from this distance on get only `share` of their weight.
+    share: Floats | None = None
+
+    def weights(self, u: Floats, nearest: Floats) -> Floats:
+        """K(u) up to a factor per x₀, given |u| with one row per x₀ and its nearest row's |u|."""
+        if not self.kernel.compact:
+            # Relative to the nearest row, or every weight would underflow in a gap.
+            exponent = (nearest[:, None] ** 2 - u * u) * 0.5
+            return np.exp(np.clip(exponent, -340, 40, out=exponent), out=exponent)
+        weights = self.kernel.profile(np.minimum(u, 1))
+        weights *= u <= (self.reach / self.radius)[:, None]
+        if self.rim is not None and self.share is not None:
+            on_rim = u >= (self.rim / self.radius)[:, None]
+            np.multiply(weights, self.share[:, None], out=weights, where=on_rim)
+        return weights
+
+
+class WindowRule(Protocol):
+    @property
+    def grain(self) -> Grain: ...
+
+    def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window: ...
+
+    def for_loocv(self, sites: Sites) -> "WindowRule": ...
+
+
+def _window(sites: Sites, x0: Floats, kernel: Kernel, radius: Floats) -> Window:
+    """Rows exactly on the edge are in if the kernel has weight there, whatever the rounding."""
+    radius = np.clip(radius, sites.resolution, 1e9 * sites.range)
+    slack = np.minimum(sites.rounding(x0, radius), radius / 2)
+    return Window(kernel, radius, radius + slack if kernel.power == 0 else radius - slack)
+
+
+@dataclass(frozen=True)
+class FixedWidth:
+    kernel: Kernel
+    bandwidth: float
+
+    @property
+    def grain(self) -> Grain:
+        return Grain(self.bandwidth * (1 if self.kernel.compact else 2), np.inf)
+
+    def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
+        return _window(sites, x0, self.kernel, np.full(len(x0), self.bandwidth))
+
+    def for_loocv(self, sites: Sites) -> "FixedWidth":
+        return self
+
+
+@dataclass(frozen=True)
+class Span:
+    """Out to the q-th nearest row; past a span of 1, the furthest row's distance times √span."""
+
+    kernel: Kernel
+    span: float
+    count: int
+
+    @property
+    def grain(self) -> Grain:
+        return Grain(np.inf, self.count / 2)
+
+    def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
+        radius = distance_to_nth(sites.row_x, x0, self.count) * max(self.span, 1) ** 0.5
+        window = _window(sites, x0, self.kernel, radius)
+        if not self.kernel.compact:
+            return window
+        # Where every neighbour lies on the edge the kernel gives them nothing: count them equally.
+        bare = np.abs(nearest - x0) > window.reach
+        return replace(
+            window,
+            radius=np.where(bare, 2 * window.radius, window.radius),
+            reach=np.where(bare, 2 * window.radius - window.reach, window.reach),
+        )
+
+    def for_loocv(self, sites: Sites) -> "Span":
+        if self.count > _ONE_MORE_IS_NOTHING and not sites.tied:
+            return self
+        rows = len(sites.row_x)
+        return replace(self, count=min(rows, max(1, rows_in_span(self.span, rows - 1)) + 1))
+
+
+def rows_in_span(span: float, rows: int) -> int:
+    return int(min(span, 1) * rows + 1e-5)
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """The nearest rows, equally. Those tied at the last distance share the places that are left."""
+
+    count: int
+
+    @property
+    def grain(self) -> Grain:
+        return Grain(np.inf, self.count / 2)
+
+    def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
+        radius = distance_to_nth(sites.row_x, x0, self.count)
+        window = _window(sites, x0, KERNELS["uniform"], radius)
+        rim = radius - (window.reach - window.radius)
+        inside = np.maximum(_rows_within(sites, x0, rim), 0)
+        tied = _rows_within(sites, x0, window.reach) - inside
+        return replace(window, rim=rim, share=(self.count - inside) / tied)
+
+    def for_loocv(self, sites: Sites) -> "Neighbours":
+        if self.count > _ONE_MORE_IS_NOTHING and not sites.tied:
+            return self
+        return Neighbours(min(self.count + 1, len(sites.row_x)))
+
+
+def _rows_within(sites: Sites, x0: Floats, distance: Floats) -> Floats:
+    stop = np.searchsorted(sites.x, x0 + distance, side="right")
+    return (sites.starts[stop] - sites.starts[np.searchsorted(sites.x, x0 - distance)]) * 1.0

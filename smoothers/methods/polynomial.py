@@ -1,0 +1,71 @@
+"""Nadaraya–Watson and local polynomials, in a window of fixed width."""
+
+import datetime
+from dataclasses import dataclass
+
+import numpy as np
+
+from smoothers.arrays import DAY, Floats
+from smoothers.kernels import KERNELS, peak
+from smoothers.local.engine import DEGREES, LocalEngine
+from smoothers.local.windows import FixedWidth
+from smoothers.plug_in import plug_in_bandwidth
+from smoothers.sample import Sample
+from smoothers.scale import Scale, width_for_df
+from smoothers.smoother import Smoother, check_choice, check_positive
+
+
+@dataclass(frozen=True)
+class LocalPolynomial(Smoother):
+    """At each x₀, minimise Σ wᵢ K((xᵢ − x₀) / h) (yᵢ − p(xᵢ))² over polynomials p.
+
+    A larger bandwidth h is smoother. It is the radius of a compact kernel and the standard
+    deviation of the Gaussian, in x's units; for dates, a number of days or a timedelta.
+    Degree 0 is Nadaraya–Watson, which flattens slopes at the edges and where x is uneven.
+    """
+
+    bandwidth: float | None = None
+    degree: int = 1
+    kernel: str = "epanechnikov"
+
+    title = "Local polynomial"
+    parameter = "bandwidth"
+    in_x_units = True
+    formula = (
+        r"\min_\beta \sum_i K\Big(\frac{x_i-x_0}{h}\Big)"
+        r"\Big(y_i-\sum_{j=0}^{p}\beta_j(x_i-x_0)^j\Big)^2,\quad \hat f(x_0)=\beta_0"
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.bandwidth, datetime.timedelta | np.timedelta64):
+            object.__setattr__(self, "bandwidth", float(np.timedelta64(self.bandwidth) / DAY))
+        check_positive("bandwidth", self.bandwidth)
+        check_choice("degree", self.degree, DEGREES)
+        check_choice("kernel", self.kernel, KERNELS)
+
+    def engine(self, sample: Sample) -> LocalEngine:
+        rule = FixedWidth(KERNELS[self.kernel], self._chosen())
+        return LocalEngine(sample, rule, int(self.degree))
+
+    def less_biased(self, sample: Sample) -> LocalEngine:
+        return self.engine(sample).of_higher_order()
+
+    def scale(self, sample: Sample, df: float) -> Scale:
+        gaps, counts = sample.remember("gap sizes", lambda: _gap_sizes(sample))
+        height = peak(KERNELS[self.kernel], self.degree)
+        left, right = sample.sites.bulk
+        rough = height * width_for_df(gaps, counts, min(df, len(sample.sites) - 1))
+        return Scale(min(rough, (right - left) / 2), 2 * (right - left))
+
+    def plug_in(self, sample: Sample) -> float:
+        if self.degree != 1:
+            return super().plug_in(sample)
+        return plug_in_bandwidth(sample, KERNELS[self.kernel])
+
+
+def _gap_sizes(sample: Sample) -> tuple[Floats, Floats]:
+    """The gaps between sites, grouped by order of magnitude: each group's mean and count."""
+    gaps = np.diff(sample.sites.x)
+    group = np.frexp(gaps / (0.7 * sample.sites.usual_gap))[1] + 64
+    counts = np.bincount(group)
+    return np.bincount(group, gaps)[counts > 0] / counts[counts > 0], counts[counts > 0] * 1.0

@@ -1,0 +1,42 @@
+"""What a reader should know about a fit, in words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from smoothers.arrays import Floats
+from smoothers.sites import Sites
+
+if TYPE_CHECKING:
+    from smoothers.fit import Fit
+
+
+def rows(count: float) -> str:
+    return "1 row" if round(count) == 1 else f"{round(count):,} rows"
+
+
+def notes_on(fit: "Fit") -> Iterator[str]:
+    sample, pieces = fit.sample, fit.survey.pieces
+    if sample.dropped:
+        yield f"Left out {rows(sample.dropped)} with a missing value or a weight of zero."
+    if lowered := pieces.lowered.sum():
+        yield (
+            f"At {rows(lowered)} the window holds too few distinct x for this degree, "
+            "so the highest degree it supports is used."
+        )
+    middles = sample.sites.remember("gap middles", lambda: _widest_gap_middles(sample.sites))
+    if fit.engine.unsupported(middles).any():
+        yield "In gaps with no rows nearby, the curve is unsupported or undefined."
+    if unpredicted := pieces.unpredicted.sum():
+        yield f"No other row is in the window of {rows(unpredicted)}, so LOOCV counts a blind guess."
+    if isolated := len(sample.sites.isolated):
+        yield f"The LOOCV curve and the choice by it skip {rows(isolated)} far from all others."
+    if np.isnan(fit.sigma):
+        yield "The curve passes through every row, so the noise and the band cannot be estimated."
+
+
+def _widest_gap_middles(sites: Sites) -> Floats:
+    gaps = np.diff(sites.x)
+    widest = np.sort(np.argpartition(gaps, -min(8, len(gaps)))[-8:])
+    return sites.x[widest] + gaps[widest] / 2

@@ -1,0 +1,160 @@
+"""A sample: checked, sorted and indexed once, then shared by every fit."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from smoothers.arrays import Floats, Ints, as_floats, holds_dates
+from smoothers.errors import InputError
+from smoothers.memo import Memo
+from smoothers.sites import Sites
+from smoothers.tree import Load
+
+
+class Powers(NamedTuple):
+    """Σ v, Σ v·y and Σ v·y² for some row weight v: enough to sum any squared residual."""
+
+    total: Load
+    times_y: Load
+    times_y_squared: Load
+
+
+class Sample:
+    """Pairs (x, y), with optional weights.
+
+    Weights are precisions, rescaled to average one. A row with a missing value or a weight of
+    zero is left out, and counted in `dropped`. x may hold dates, which count in days.
+    """
+
+    def __init__(self, x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> None:
+        self.dated = holds_dates(x)
+        all_x = _column(x, "x")
+        all_y = _column(y, "y", len(all_x))
+        usable = ~(np.isnan(all_x) | np.isnan(all_y))
+        all_weights = None if weights is None else _column(weights, "weights", len(all_x))
+        if all_weights is not None:
+            if (all_weights < 0).any():
+                lowest = np.nanmin(all_weights)
+                raise InputError(f"A weight is {lowest:g}. Weights must be zero or more.")
+            usable &= all_weights > 0
+        self.n = int(usable.sum())
+        self.dropped = len(all_x) - self.n
+        if self.n < 2:
+            raise InputError(
+                f"A curve needs at least 2 rows with both x and y; there are {self.n}."
+            )
+        all_x[~usable] = np.inf
+        self.order: Ints = _sorting_order(all_x)[: self.n]  # The caller's row of each sorted row.
+        self.sites = Sites(all_x[self.order])
+        self._hold(all_y[self.order], None if all_weights is None else all_weights[self.order])
+
+    def _hold(self, y: Floats, weights: Floats | None) -> None:
+        self.centre = float(np.median(y[:: 1 + self.n // 1000]))
+        self.centred_y = y - self.centre
+        self.weighted = weights is not None and bool(np.ptp(weights) > 0)
+        self.weights: Floats = np.broadcast_to(1.0, self.n)
+        if weights is not None and self.weighted:
+            self.weights = weights / weights.mean()
+        self.remember = Memo()
+
+    def revalued(self, y: Floats, weights: Floats | None = None) -> "Sample":
+        """The same x with other y, and perhaps other weights, both given in sorted order."""
+        other = object.__new__(Sample)
+        for name in ("dated", "n", "dropped", "order", "sites"):
+            setattr(other, name, getattr(self, name))
+        other._hold(y, self.weights if weights is None else weights)
+        if weights is None:
+            other.weight, other.weight_squared = self.weight, self.weight_squared
+        other.count = self.count
+        return other
+
+    @property
+    def x(self) -> Floats:
+        """The rows in use, sorted by x."""
+        return self.sites.row_x + self.sites.origin
+
+    @property
+    def y(self) -> Floats:
+        return self.centred_y + self.centre
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.sites.x[0] + self.sites.origin, self.sites.x[-1] + self.sites.origin
+
+    def in_row_order(self, per_sorted_row: Floats, missing: float = np.nan) -> Floats:
+        """One value per row given, with `missing` for the rows left out."""
+        values = np.full(self.n + self.dropped, float(missing))
+        values[self.order] = per_sorted_row
+        return values
+
+    def load(self, per_row: Floats) -> Load:
+        """Σ w · value at each site: what an engine needs in order to smooth the values."""
+        return Load(self.sites.pooled(per_row * self.weights if self.weighted else per_row))
+
+    @cached_property
+    def count(self) -> Load:
+        return Load(self.sites.pooled(np.broadcast_to(1.0, self.n)))
+
+    @cached_property
+    def weight(self) -> Load:
+        return Load(self.sites.pooled(self.weights)) if self.weighted else self.count
+
+    @cached_property
+    def weight_squared(self) -> Load:
+        return self.load(self.weights) if self.weighted else self.count
+
+    @cached_property
+    def response(self) -> Load:
+        return self.load(self.centred_y)
+
+    @cached_property
+    def powers(self) -> Powers:
+        return Powers(self.weight, self.response, self.load(self.centred_y**2))
+
+    @cached_property
+    def powers_weighted_twice(self) -> Powers:
+        if not self.weighted:
+            return self.powers
+        once = self.weights * self.centred_y
+        return Powers(self.weight_squared, self.load(once), self.load(once * self.centred_y))
+
+    @cached_property
+    def site_means(self) -> Floats:
+        pooled = self.sites.tied or self.weighted
+        return self.response.values / self.weight.values if pooled else self.centred_y
+
+    @cached_property
+    def site_spread(self) -> Floats:
+        """Σ w (y − the mean at its x)², at each site."""
+        if not self.sites.tied:
+            return np.broadcast_to(0.0, self.n)
+        return self.load((self.centred_y - self.sites.per_row(self.site_means)) ** 2).values
+
+    @cached_property
+    def heaviest_weight(self) -> float:
+        return float(self.weights.max()) if self.weighted else 1.0
+
+    @cached_property
+    def centred_mean(self) -> float:
+        return float(self.response.values.sum() / self.n)
+
+    @cached_property
+    def variance(self) -> float:
+        return float(self.load((self.centred_y - self.centred_mean) ** 2).values.sum() / self.n)
+
+
+def _column(values: ArrayLike, name: str, length: int | None = None) -> Floats:
+    column = as_floats(values, name)
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.ndim != 1:
+        raise InputError(f"{name} has shape {column.shape}. It must be one column of values.")
+    if length is not None and len(column) != length:
+        raise InputError(f"x has {length} rows but {name} has {len(column)}. They must be equal.")
+    return column
+
+
+def _sorting_order(x: Floats) -> Ints:
+    return np.arange(len(x)) if (x[1:] >= x[:-1]).all() else np.argsort(x)

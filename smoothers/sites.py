@@ -1,0 +1,84 @@
+"""The distinct values of x. Pooling tied rows first makes every method cheaper."""
+
+from functools import cached_property
+
+import numpy as np
+
+from smoothers.arrays import Floats, Ints
+from smoothers.errors import InputError
+from smoothers.memo import Memo
+from smoothers.tree import Tree
+
+_TIED = 1e-8  # As a share of the usual gap: rows this close differ by rounding alone.
+
+
+class Sites:
+    """Sorted x, measured from its median so that a large offset costs no precision."""
+
+    def __init__(self, sorted_x: Floats) -> None:
+        self.origin = float(sorted_x[len(sorted_x) // 2])
+        self.row_x = sorted_x - self.origin
+        self.range = float(self.row_x[-1] - self.row_x[0])
+        if self.range < 1e-100:
+            raise InputError(f"Every x is {self.origin:g}. A curve needs at least two distinct x.")
+        gaps = np.diff(self.row_x)
+        positive = gaps if gaps.all() else gaps[gaps > 0]
+        self.usual_gap = float(np.median(positive[:: 1 + len(positive) // 1000]))
+        self.resolution = max(_TIED * self.usual_gap, 1e-30 * self.range)
+        # Site i holds the sorted rows from starts[i] up to starts[i + 1].
+        self.starts = np.flatnonzero(np.r_[True, gaps > self.resolution, True])
+        self.tied = len(self.starts) <= len(sorted_x)
+        self.x = self.row_x[self.starts[:-1]] if self.tied else self.row_x
+        self.row_x = self.per_row(self.x)
+        self.remember = Memo()
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.x)
+
+    def pooled(self, per_row: Floats) -> Floats:
+        return np.add.reduceat(per_row, self.starts[:-1]) if self.tied else per_row
+
+    def per_row(self, per_site: Floats) -> Floats:
+        return np.repeat(per_site, np.diff(self.starts)) if self.tied else per_site
+
+    def nearest(self, at: Floats, other: bool = False) -> Floats:
+        """The site nearest to each point, or with `other`, nearest to each site but itself."""
+        above = np.searchsorted(self.x, at)
+        left, right = self.x[above - 1], self.x.take(above + other, mode="wrap")
+        return np.where(np.abs(at - left) <= np.abs(right - at), left, right)
+
+    def rounding(self, at: Floats, distance: Floats) -> Floats:
+        """How far two distances from `at` may differ and still be equal in other units."""
+        size = abs(self.origin) + np.abs(at) + distance
+        return np.minimum(1e-15 * size, 1e-3 * self.usual_gap + 1e-15 * distance)
+
+    @cached_property
+    def isolated(self) -> Ints:
+        """Lone rows further from any other than the middle 90% of x is wide."""
+        tail = len(self) // 20
+        gaps = np.diff(np.r_[self.x[: tail + 1], self.x[-tail - 1 :]])
+        far = np.r_[True, gaps > gaps[tail], True]
+        ends = np.r_[: tail + 1, len(self) - tail - 1 : len(self)][far[:-1] & far[1:]]
+        return ends[self.starts[ends + 1] - self.starts[ends] == 1]
+
+    @cached_property
+    def bulk(self) -> tuple[float, float]:
+        """The ends of x without the isolated rows."""
+        inner = np.delete(self.x, self.isolated)
+        return float(inner[0]), float(inner[-1])
+
+
+def distance_to_nth(sorted_x: Floats, at: Floats, count: int) -> Floats:
+    """The distance from each point to its count-th nearest value, by bisection."""
+    count = min(count, len(sorted_x))
+    last = len(sorted_x) - count
+    start = np.maximum(np.searchsorted(sorted_x, at) - count, 0)
+    for bit in reversed(range(count.bit_length())):
+        trial = np.minimum(start + (1 << bit), last)
+        closer = sorted_x[trial + count - 1] - at < at - sorted_x[trial - 1]
+        start = np.where(closer, trial, start)
+    return np.maximum(at - sorted_x[start], sorted_x[start + count - 1] - at)

@@ -1,0 +1,102 @@
+"""Cubic B-splines on R's knots, and the sums over rows that need making only once."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.interpolate import BSpline
+
+from smoothers.arrays import Floats, Ints
+from smoothers.sites import Sites
+from smoothers.spline.banded import WIDTH, band_of, square_roots
+from smoothers.tree import Load
+
+_ROWS_PER_PASS = 1 << 14
+
+
+def default_knot_count(distinct: int) -> int:
+    """R's rule."""
+    if distinct < 50:
+        return distinct
+    if distinct >= 3200:
+        return int(200 + (distinct - 3200) ** 0.2)
+    # At 50 and 200 the power falls just short of a whole number, giving 49 and 99, as in R.
+    return int(2 ** np.interp(distinct, [50, 200, 800, 3200], np.log2([50, 100, 140, 200])))
+
+
+def knot_candidates(sites: Sites) -> Floats:
+    """The distinct x, after pooling those within a millionth of the interquartile range."""
+    rows = sites.row_x
+    lower, upper = np.interp(np.array([0.25, 0.75]) * (len(rows) - 1), np.arange(len(rows)), rows)
+    tolerance = max(1e-6 * (upper - lower), sites.resolution)
+    cell = np.round((sites.x - rows.mean()) / tolerance)
+    candidates = sites.x[np.r_[True, cell[1:] > cell[:-1]]]
+    candidates[-1] = sites.x[-1]
+    return candidates
+
+
+class Basis:
+    def __init__(self, sites: Sites, candidates: Floats, count: int) -> None:
+        self.sites = sites
+        ranks = np.arange(count) * (len(candidates) - 1) // (count - 1)
+        self.knots = candidates[ranks] / sites.range
+        self.size = count + 2
+        # Splines four apart never overlap, so four sums of them hold every spline's values.
+        combs = np.arange(self.size)[:, None] % WIDTH == np.arange(WIDTH)
+        self._combs = BSpline(np.pad(self.knots, 3, mode="edge"), combs.astype(float), 3)
+
+    def at(self, x: Floats, slope: bool = False) -> tuple[Ints, Floats]:
+        """For sorted x, the first of the four splines alive at each, and their values there."""
+        scaled = x / self.sites.range
+        inside = np.clip(scaled, self.knots[0], self.knots[-1])
+        first = np.minimum(np.searchsorted(self.knots, inside, side="right"), self.size - 3) - 1
+        if slope:
+            return first, self._values(inside, first, 1) / self.sites.range
+        values = self._values(inside, first)
+        if (beyond := scaled - inside).any():
+            values += beyond[:, None] * self._values(inside, first, 1)
+        return first, values
+
+    def _values(self, scaled: Floats, first: Ints, derivative: int = 0) -> Floats:
+        places = WIDTH * np.arange(len(first))[:, None] + ((first[:, None] + np.arange(WIDTH)) & 3)
+        return self._combs(scaled, derivative).take(places)
+
+    @cached_property
+    def penalty_rows(self) -> Floats:
+        """Two rows per interval whose squares sum to ∫ f″², by Gauss's rule, which is exact."""
+        widths, first = np.diff(self.knots), np.arange(self.size - 3)
+        points = [self.knots[:-1] + widths * (1 + side / 3**0.5) / 2 for side in (-1, 1)]
+        rows = np.stack([self._values(point, first, 2) for point in points], axis=1)
+        return rows * np.sqrt(widths / 2)[:, None, None]
+
+    def summary(self, load: Load) -> Floats:
+        """Per interval, Σ load · b bᵀ. The splines sum to one, so its rows sum to Σ load · b."""
+        if self not in load.summaries:
+            load.summaries[self] = self._summarise(load.values)
+        return load.summaries[self]
+
+    def _summarise(self, amounts: Floats) -> Floats:
+        blocks = np.zeros((self.size - 3, WIDTH, WIDTH))
+        for start in range(0, len(amounts), _ROWS_PER_PASS):
+            rows = slice(start, start + _ROWS_PER_PASS)
+            first, values = self.at(self.sites.x[rows])
+            starts = np.flatnonzero(np.diff(first, prepend=-1))
+            splines = np.ascontiguousarray(values.T)
+            products = (splines * amounts[rows])[:, None] * splines
+            blocks[first[starts]] += np.add.reduceat(products, starts, axis=2).T
+        return blocks
+
+    def projection(self, load: Load) -> Floats:
+        """Bᵀ · load."""
+        places = np.arange(self.size - 3)[:, None] + np.arange(WIDTH)
+        return np.bincount(places.ravel(), self.summary(load).sum(axis=2).ravel())
+
+
+class Problem:
+    """A basis with one sample's weights: all that a new λ needs."""
+
+    def __init__(self, basis: Basis, weight: Load) -> None:
+        self.basis = basis
+        self.data_rows = square_roots(basis.summary(weight))
+        penalty = band_of(basis.penalty_rows.swapaxes(1, 2) @ basis.penalty_rows)
+        inner = slice(2, -3) if basis.size > 5 else slice(None)
+        self.ratio = band_of(basis.summary(weight))[inner, 0].sum() / penalty[inner, 0].sum()
