@@ -1,15 +1,85 @@
-"""From a file to a typed table."""
+"""From a file to a typed table. Each step is a module of smoothers/data/reading."""
 
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
-from smoothers.data.table import ReadOptions, Table
+from smoothers.data.reading.frame import type_frame
+from smoothers.data.reading.guess import guess_xy
+from smoothers.data.reading.layout import find_layout
+from smoothers.data.reading.missing import blank_missing
+from smoothers.data.reading.rows import read_rows
+from smoothers.data.reading.text import decode
+from smoothers.data.reading.wide import turn_if_wide
+from smoothers.data.reading.words import quote
+from smoothers.data.reading.workbook import is_zip, open_workbook, sheet_as_csv, sheet_names
+from smoothers.data.table import MAX_BYTES, Offer, ReadOptions, Table
+from smoothers.errors import InputError
 
 DETECT = ReadOptions()
 
 
 def read_table(path: str | Path, options: ReadOptions = DETECT) -> Table:
-    frame = pd.read_csv(path, sep=options.separator or ",")
-    x, y = frame.select_dtypes("number").columns[:2]
-    return Table(frame, options, (), x, y, (), ())
+    """Read delimited text, space-aligned text or an xlsx workbook, going by content alone.
+
+    Whatever was skipped or left out is counted in the table's `notes`, and whatever could be read
+    another way is among its `offers`. A file that holds no usable table raises `InputError`.
+    """
+    raw = _load(Path(path))
+    if is_zip(raw):
+        return _read_workbook(raw, options)
+    raw, encoding = decode(raw, options.encoding)
+    table = _read_text(raw, options, options.separator)
+    return replace(table, options=replace(table.options, sheet=None, encoding=encoding))
+
+
+def _load(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if size > MAX_BYTES:
+            raise InputError(
+                f"This file has {size / 1e6:,.1f} MB, and the limit is {MAX_BYTES // 10**6} MB. "
+                "Use fewer rows or columns."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot open {quote(path.name)}: {error.strerror}.") from error
+
+
+def _read_workbook(raw: bytes, options: ReadOptions) -> Table:
+    book = open_workbook(raw)
+    sheets = sheet_names(book)
+    if options.sheet is not None and options.sheet not in sheets:
+        known = ", ".join(map(quote, sheets))
+        raise InputError(f"There is no sheet {quote(options.sheet)}. The sheets are {known}.")
+    failures = []
+    for sheet in sheets if options.sheet is None else [options.sheet]:
+        text = sheet_as_csv(book, sheet, options.decimal or ".")
+        try:
+            table = _read_text(text, options, separator=",")
+        except InputError as error:
+            failures.append(f"Sheet {quote(sheet)}: {error}")
+        else:
+            resolved = replace(table.options, sheet=sheet, separator=None, encoding=None)
+            return replace(table, options=resolved, sheets=sheets)
+    raise InputError(" ".join(failures[:3]) or "This workbook has no worksheets.")
+
+
+def _read_text(text: bytes, options: ReadOptions, separator: str | None) -> Table:
+    layout, on_layout = find_layout(text, replace(options, separator=separator))
+    cells, on_rows = read_rows(text, layout, options)
+    frame, resolved, on_types = type_frame(cells, layout, options)
+    frame, is_wide, on_shape = turn_if_wide(frame, options)
+    frame, on_missing = blank_missing(frame, options)
+    x, y = guess_xy(frame)
+    remarks = on_layout + on_rows + on_types + on_shape + on_missing
+    return Table(
+        frame=frame,
+        options=replace(
+            resolved, separator=layout.separator, header_row=layout.header_line, wide=is_wide
+        ),
+        sheets=(),
+        x=x,
+        y=y,
+        notes=tuple(remark for remark in remarks if isinstance(remark, str)),
+        offers=tuple(remark for remark in remarks if isinstance(remark, Offer)),
+    )

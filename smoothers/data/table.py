@@ -1,6 +1,9 @@
 """What the reader is asked, and what it answers."""
 
+import codecs
 import io
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -25,16 +28,21 @@ class ReadOptions:
     encoding: str | None = None
     date_order: str | None = None  # "dmy" or "mdy"
     missing: tuple[str | float, ...] = ()  # markers for missing values, beside the usual ones
+    missing_in: tuple[tuple[str, float], ...] = ()  # (column, number) pairs: one column's markers
     keep_stand_ins: bool = False  # take −999 and its like as real values
     wide: bool | None = None  # x runs across the header, and each row is a series
 
     def __post_init__(self) -> None:
-        if isinstance(self.missing, list):  # JSON has no tuples
-            object.__setattr__(self, "missing", tuple(self.missing))
         for name, (is_valid, expected) in _RULES.items():
-            value = getattr(self, name)
+            value = _frozen(getattr(self, name))
+            object.__setattr__(self, name, value)
             if value is not getattr(ReadOptions, name) and not is_valid(value):
                 raise InputError(f"The option {name} is {value!r:.60}, but must be {expected}.")
+
+
+def _frozen(value: object) -> object:
+    """JSON has no tuples, so options come back from a browser with lists."""
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
 
 
 def _is_encoding(name: object) -> bool:
@@ -42,18 +50,32 @@ def _is_encoding(name: object) -> bool:
         io.TextIOWrapper(io.BytesIO(b"\0\0\0\0"), str(name), "replace").read()
     except (LookupError, ValueError):
         return False
-    return isinstance(name, str)
+    # Python also counts escape and domain-name codecs as text encodings. No file is saved in those.
+    return isinstance(name, str) and not re.search("escape|puny|idna", codecs.lookup(name).name)
 
 
 def _is_separator(value: object) -> bool:
     return isinstance(value, str) and len(value) == 1 and value in "\t ,;|:~^!/\\@$&*=_\x1f"
 
 
-def _are_markers(value: object) -> bool:
-    return (
-        isinstance(value, tuple)
-        and len(value) <= 100
-        and all(type(marker) in (str, int, float) for marker in value)
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308
+
+
+def _is_marker(value: object) -> bool:
+    return _is_number(value) or (isinstance(value, str) and value.isprintable())
+
+
+def _is_pair(value: object) -> bool:
+    match value:
+        case (str(), number):
+            return _is_number(number)
+    return False
+
+
+def _list_of(is_valid: Callable[[object], bool]) -> Callable[[object], bool]:
+    return lambda value: (
+        isinstance(value, tuple) and len(value) <= 100 and all(map(is_valid, value))
     )
 
 
@@ -64,7 +86,8 @@ _RULES = {
     "header_row": (lambda value: type(value) is int and value >= 0, "a line number, or 0 for none"),
     "encoding": (_is_encoding, 'a text encoding, such as "utf-8" or "cp1252"'),
     "date_order": (lambda value: value in ("dmy", "mdy"), '"dmy" or "mdy"'),
-    "missing": (_are_markers, "a list of at most 100 words or numbers"),
+    "missing": (_list_of(_is_marker), "a list of at most 100 words or numbers"),
+    "missing_in": (_list_of(_is_pair), "a list of at most 100 pairs of a column and a number"),
     "keep_stand_ins": (lambda value: isinstance(value, bool), "true or false"),
     "wide": (lambda value: isinstance(value, bool), "true or false"),
 }
@@ -78,6 +101,9 @@ class Offer:
     label: str
     options: ReadOptions
     column: str | None = None
+
+
+Remarks = list[str | Offer]  # what a step of the reader has to say: notes and offers
 
 
 @dataclass(frozen=True, eq=False)

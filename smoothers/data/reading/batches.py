@@ -1,0 +1,30 @@
+"""Working on long columns without stalling other threads."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+BATCH = 50_000
+
+
+def in_batches(convert: Callable[[pd.Series], pd.Series], cells: pd.Series) -> pd.Series:
+    """pandas holds the interpreter's lock through a call on text, so each call is kept short."""
+    starts = range(0, max(len(cells), 1), BATCH)
+    return pd.concat([convert(cells.iloc[start : start + BATCH]) for start in starts])
+
+
+def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: str) -> pd.Series:
+    """Convert each distinct cell of a batch once. Empty cells stay empty."""
+
+    def convert_batch(batch: pd.Series) -> pd.Series:
+        codes, distinct = batch.factorize()
+        values = pd.Series([*map(convert, distinct.tolist()), None], dtype=dtype)
+        return values.take(codes).set_axis(batch.index)
+
+    return in_batches(convert_batch, cells)
+
+
+def spread(column: pd.Series, size: int = 500) -> pd.Series:
+    """About `size` filled cells from all along a column."""
+    picked = column.iloc[:: max(len(column) // size, 1)].dropna()
+    return picked if len(picked) else column.dropna().iloc[:size]

@@ -1,0 +1,44 @@
+"""What a single cell looks like: empty, a value (number, date or time), or text."""
+
+import re
+from typing import Literal
+
+from smoothers.data.reading.dates import is_clock, is_date
+from smoothers.data.reading.numbers import NUMBER, common_unit, is_number
+
+MARKERS = frozenset(
+    spelling
+    for marker in (
+        *("", ".", "..", "...", "…", "-", "--", "---", "–", "—", "?", ":", "x", "[x]", "[z]"),
+        *("NA", "N/A", "n.a.", "NaN", "NaT", "<NA>", "null", "None", "missing", "MM"),
+        *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
+        *("*" * length for length in range(1, 9)),
+    )
+    for spelling in (marker, marker.lower(), marker.upper())
+) - {"x", "X", "mm"}  # a common column name and a common unit
+FLAGGED_MARKER = re.compile(r": [a-z]{1,3}")
+PERIOD = re.compile(r"(?:X|Y|YR)?((?:1[5-9]|2[01])\d\d)(?: ?\[\w+\]| ?\*+)?")
+LONGEST_VALUE = 50
+
+Kind = Literal["empty", "value", "text"]
+
+
+def is_missing(cell: str) -> bool:
+    cell = cell.strip()
+    return cell in MARKERS or FLAGGED_MARKER.fullmatch(cell) is not None
+
+
+def kind_of(cell: str) -> Kind:
+    if NUMBER["."].fullmatch(cell):
+        return "value"
+    if is_missing(cell):
+        return "empty"
+    if len(cell) > LONGEST_VALUE or not re.search(r"\d", cell):
+        return "text"
+    is_value = is_date(cell) or is_number(cell, common_unit([cell])) or is_clock(cell)
+    return "value" if is_value else "text"
+
+
+def is_period(cell: str) -> bool:
+    """Whether a cell could head a column of a wide table: a year or a date."""
+    return bool(PERIOD.fullmatch(cell)) or (not is_number(cell) and is_date(cell))

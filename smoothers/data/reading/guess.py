@@ -1,0 +1,70 @@
+"""A first guess at which columns are x and y."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from smoothers.data.reading.batches import spread
+from smoothers.data.reading.words import quote
+from smoothers.errors import InputError
+
+ID = re.compile(
+    r"(?i:(?<![a-z])(id|idnum|code|key|zip|fips)(?![a-z]))|[a-z](Id|ID)$"
+    r"|(?i:^(#|no\.?|nr\.?|index|idx|obs|row ?(names?|number)?|unnamed.*|subject|patient|case)$)"
+)
+TIME = re.compile(r"(?i)(x|t|times?|years?|yr|jahr|days?|weeks?|months?|hours?|age)( ?[(\[].*)?")
+CALENDAR = re.compile(r"(?i)year|yr|yy|jahr|month|mo|mm|monat|day|dd|tag|hour|hh|hr|minute|week")
+
+
+def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
+    """Time goes on x if there is any, and the next well-filled measurement on y."""
+    samples = {
+        str(name): sample
+        for name, values in frame.items()
+        if values.dtype.kind in "ifM" and len(sample := spread(values))
+    }
+    numbers = [name for name, sample in samples.items() if sample.dtype.kind != "M"]
+    if len(samples) < 2 or not numbers:
+        found = ", ".join(map(quote, list(samples)[:5])) or "none"
+        raise InputError(
+            "A curve needs a column of numbers for y, and one of numbers or dates for x. "
+            f"Among {quote(', '.join(frame.columns))}, the usable ones are: {found}."
+        )
+    usable = {
+        name: (not _is_id(name, frame[name]), sample.nunique() > 1)
+        for name, sample in samples.items()
+    }
+
+    def as_x(name: str) -> tuple:
+        return usable[name], name.lower() == "x", _timeliness(name, samples[name])
+
+    def as_y(name: str) -> tuple:
+        is_filled = frame[name].count() > len(frame) / 2
+        is_varied = samples[name].nunique() > min(12, len(samples[name]) / 4)
+        is_after_x = frame.columns.get_loc(name) > frame.columns.get_loc(x)
+        is_measure = not CALENDAR.fullmatch(name)
+        return usable[name], name.lower() == "y", is_measure, is_filled, is_varied, is_after_x
+
+    x = max((name for name in samples if [name] != numbers), key=as_x)
+    y = max((name for name in numbers if name != x), key=as_y)
+    # With nothing else for x, a count of the rows at least keeps the measurement on y.
+    return (y, x) if not usable[y][0] and usable[x][0] and x in numbers else (x, y)
+
+
+def _is_id(name: str, values: pd.Series) -> bool:
+    if ID.search(name):
+        return values.dtype.kind != "M"
+    if values.dtype.kind != "i" or TIME.fullmatch(name) or values.iloc[0] not in (0, 1):
+        return False
+    return bool((np.diff(values.iloc[:1000]) == 1).all())
+
+
+def _timeliness(name: str, sample: pd.Series) -> tuple[int, int]:
+    """Dates, then years, the finer the better; then columns named as a time."""
+    if sample.dtype.kind == "M":
+        return 3, int((sample != sample.dt.normalize()).any())
+    is_sorted = sample.is_monotonic_increasing or sample.is_monotonic_decreasing
+    if sample.between(1600, 2200).all() and (is_sorted or CALENDAR.fullmatch(name)):
+        return 2, int(sample.dtype.kind == "f")
+    return int(bool(TIME.fullmatch(name)) and sample.nunique() > min(31, len(sample) / 2)), 0

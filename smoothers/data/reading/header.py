@@ -1,0 +1,109 @@
+"""Finding where the data starts, which line is the header, and what the columns are called."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from smoothers.data.reading.cells import is_period
+from smoothers.data.reading.records import Record
+
+UNITS = re.compile(
+    r"[(\[].*[)\]]|.{0,4}[%°€£$µ].{0,4}|\w{1,4}/\w{1,3}|deg ?\w?|units?|(yy|dd|hh).*|-"
+    r"|[kcmn]?[mgsl]|[hk]?pa|[kmg]?wh?|pp[mb]|k?hz|mbar|min|sec|yr|mph|usd|eur|gbp",
+    re.IGNORECASE,
+)
+
+
+def value_columns(rows: list[Record]) -> list[int]:
+    """The columns with more values than text, judged away from titles at the top."""
+    rows = [row for row in rows if "value" in row.kinds]
+    tally = Counter(pair for row in rows[len(rows) // 4 :] for pair in enumerate(row.kinds))
+    columns = sorted({column for column, _ in tally})
+    return [column for column in columns if tally[column, "value"] > tally[column, "text"]]
+
+
+def first_data_row(rows: list[Record], columns: list[int], width: int) -> int:
+    """Find a row that is surely data, then take in the sparse or spoiled rows just above it."""
+
+    def is_heading(row: Record) -> bool:
+        return row.count("text", columns) > row.count("value", columns) or heads_periods(row)
+
+    def heads_periods(row: Record) -> bool:
+        return _is_periods(row, columns) and not _is_periods(rows[-1], columns)
+
+    def is_surely_data(row: Record) -> bool:
+        is_clean = row.count("value", columns) >= min(2, len(columns)) and not is_heading(row)
+        return is_clean and len(row.cells) > width / 2 and not row.count("text", columns)
+
+    def may_be_data(row: Record) -> bool:
+        has_values = row.count("value", columns) and len(row.cells) > width / 2
+        is_sparse = len(row.cells) >= width and not row.count("text", columns)
+        return bool(has_values or is_sparse) and not is_heading(row)
+
+    def starts_table(start: int) -> bool:  # details above a header can look like data too
+        following = rows[start + 1 : start + 4]
+        is_cut_short = any(is_heading(row) and row.width >= width for row in following)
+        return is_surely_data(rows[start]) and not (is_cut_short and rows[start].width < width)
+
+    start = next(filter(starts_table, range(len(rows))), min(1, len(rows) - 1))
+    while start and may_be_data(rows[start - 1]):
+        start -= 1
+    # With nothing above it, a row with a word among its values is a header such as x,1,2.
+    is_top = start == 0 or rows[start - 1].width <= width / 2
+    return start + (is_top and rows[start].count("text", columns) > 0)
+
+
+def find_header(above: list[Record], width: int) -> Record | None:
+    """The header among the records above the data, which may also hold titles and units."""
+    plain = [record for record in above if not record.is_comment]
+    comments = [record for record in above[-3:] if record.is_comment and record.width == width]
+    for records in (plain, comments):
+        block = _last_block([record for record in records if _has_words(record)])
+        if not block:
+            continue
+        fullest = max(block, key=lambda record: len(record.names()))
+        nearest = block[-1]
+        is_full = len(nearest.names()) == len(fullest.names()) or (
+            all(nearest.cells[:width]) and nearest.width == width
+        )
+        header = nearest if is_full and not _is_units(nearest) else fullest
+        if header.width > width / 2:
+            return header
+    return None
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Empty names become "Column 3", and repeated ones "Price (2)"."""
+    taken: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for number, cell in enumerate(names, 1):
+        name = base = " ".join(unicodedata.normalize("NFC", cell).split()) or f"Column {number}"
+        while name in taken:
+            uses[base] += 1
+            name = f"{base} ({uses[base] + 1})"
+        taken[name] = None
+    return list(taken)
+
+
+def _is_periods(row: Record, columns: list[int]) -> bool:
+    cells = [row.cells[column] for column in columns if column < len(row.cells)]
+    periods = {cell for cell in cells if is_period(cell)}
+    return len(periods) >= 2 and len(periods) >= 0.75 * len(columns)
+
+
+def _has_words(record: Record) -> bool:
+    return any(character.isalnum() for cell in record.cells for character in cell)
+
+
+def _is_units(record: Record) -> bool:
+    cells = [cell for cell in record.cells if cell]
+    return sum(bool(UNITS.fullmatch(cell)) for cell in cells) >= len(cells) / 3
+
+
+def _last_block(records: list[Record]) -> list[Record]:
+    """The last records with no gap between them, passing over any lone subtitle."""
+    records = [record for record in records if record.width > 1]
+    start = len(records) - 1
+    while start > 0 and records[start - 1].line == records[start].line - 1:
+        start -= 1
+    return records[start:]

@@ -1,0 +1,125 @@
+"""The shape of a table, worked out from the first lines of its text."""
+
+from dataclasses import dataclass
+from statistics import multimode
+
+from smoothers.data.reading.aligned import Span, cells_by_position, column_spans
+from smoothers.data.reading.dates import is_clock
+from smoothers.data.reading.header import find_header, first_data_row, value_columns
+from smoothers.data.reading.numbers import evident_mark
+from smoothers.data.reading.records import SAMPLE_LINES, Record, find_separator, first_lines, split
+from smoothers.data.reading.words import count, quote
+from smoothers.data.table import MAX_COLUMNS, ReadOptions, Remarks
+from smoothers.errors import InputError
+
+ROW_NAMES = "Row name"
+JUDGED_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    decimal: str | None  # None while nothing shows which it is
+    header_line: int  # 0 without a header
+    data_line: int
+    names: list[str]  # as written, so possibly empty or repeated
+    value_columns: list[int]
+    sample: list[Record]  # some rows of data
+    spans: list[Span]  # only for space-aligned text
+
+
+def find_layout(text: bytes, options: ReadOptions) -> tuple[Layout, Remarks]:
+    lines = first_lines(text)
+    separator = options.separator or find_separator(lines)
+    records = split(lines, separator)
+    rows = [row for row in records if not row.is_comment and row.line > (options.header_row or 0)]
+    sample = [row for row in rows[:: len(rows) // JUDGED_ROWS + 1] if "value" in row.kinds]
+    columns = value_columns(sample)
+    if not columns:
+        raise InputError(_no_values(lines, options))
+    width = _usual_width(sample)
+    start = min(first_data_row(rows, columns, width), len(rows) - 1)
+    header = _choose_header(records, rows[start].line, width, options.header_row)
+    data_line = rows[start].line
+    sample = [row for row in sample if row.line >= data_line and row.count("value", columns)]
+    spans = []
+    if separator == " ":
+        spans = column_spans([lines[row.line - 1] for row in sample if row.width == width], width)
+    names, remarks = _names(header, lines, sample, width, spans)
+    if len(names) > MAX_COLUMNS:
+        raise InputError(f"This table has {len(names):,} columns. The limit is {MAX_COLUMNS:,}.")
+    decimal = options.decimal or evident_mark(cell for row in sample for cell in row.cells[:50])
+    header_line = header.line if header else 0
+    layout = Layout(separator, decimal, header_line, data_line, names, columns, sample, spans)
+    return layout, _skipped(lines, header_line, data_line) + remarks
+
+
+def _no_values(lines: list[str], options: ReadOptions) -> str:
+    if not any(map(str.strip, lines)):
+        return "This file is empty, or has no line breaks. A table needs one line for each row."
+    where = f"below line {options.header_row}" if options.header_row else "in this file"
+    return (
+        f"No rows of numbers or dates were found {where}, which starts {quote(' '.join(lines))}. "
+        f"A table must start within {SAMPLE_LINES:,} lines and have two such columns."
+    )
+
+
+def _usual_width(sample: list[Record]) -> int:
+    """The usual number of cells, without any that a separator at the end of each line adds."""
+    usual = max(multimode(len(row.cells) for row in sample[len(sample) // 4 :]))
+    return max(row.width for row in sample if len(row.cells) == usual)
+
+
+def _choose_header(
+    records: list[Record], data_line: int, width: int, asked: int | None
+) -> Record | None:
+    if asked is None:
+        return find_header([record for record in records if record.line < data_line], width)
+    header = next((record for record in records if record.line == asked), None)
+    if asked and not header:
+        raise InputError(f"Line {asked} is empty, so it cannot be the header. Choose another.")
+    return header
+
+
+def _names(
+    header: Record | None, lines: list[str], sample: list[Record], width: int, spans: list[Span]
+) -> tuple[list[str], Remarks]:
+    if header is None:
+        widest = max([width, *(row.width for row in sample)])
+        return [""] * widest, ["No header was read, so the columns are numbered."]
+    names = header.cells[: max(header.width, width)]
+    if len(names) != width and spans:
+        return cells_by_position(lines[header.line - 1].replace("#", " ", 1), spans), []
+    if len(names) >= width or not sample:
+        return names, []
+    first = sample[0]
+    if len(names) == width - 1 and len(first.cells) > 1 and is_clock(first.cells[1]):
+        return [names[0], "Time", *names[1:]], []  # a space split a date from its time
+    note = f"The header has {count(len(names), 'name')} for {width} columns, so "
+    if len(names) == width - 1 and _has_row_names(sample, lines):
+        return [ROW_NAMES, *names], [note + "the first column was read as row names."]
+    return names + [""] * (width - len(names)), [note + "the names were matched from the left."]
+
+
+def _has_row_names(sample: list[Record], lines: list[str]) -> bool:
+    """R writes row names without a heading. They are distinct, and quoted, words or a count."""
+    first = sample[0]
+    is_distinct = len({row.cells[0] for row in sample}) == len(sample)
+    is_quoted = lines[first.line - 1].startswith('"')
+    is_count = any(
+        all(row.cells[0] == str(row.line - first.line + start) for row in sample)
+        for start in (0, 1)
+    )
+    return is_distinct and (is_quoted or is_count or first.kinds[0] == "text")
+
+
+def _skipped(lines: list[str], header_line: int, data_line: int) -> Remarks:
+    above = lines[: (header_line or data_line) - 1]
+    below = lines[header_line : data_line - 1] if header_line else []
+    places = {"above the table": above, "between the header and the data": below}
+    return [
+        f"Skipped {count(len(skipped), 'line')} {place}"
+        + (f", starting {quote(' '.join(skipped))}." if "".join(skipped).strip() else ".")
+        for place, skipped in places.items()
+        if skipped
+    ]

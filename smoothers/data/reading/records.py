@@ -1,0 +1,83 @@
+"""Splitting the first lines of a file into cells, and finding the separator that does it best."""
+
+import csv
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from smoothers.data.reading.cells import Kind, is_missing, kind_of
+
+SAMPLE_LINES = 1_000
+SAMPLE_BYTES = 400_000
+SEPARATORS = "\t;|, "  # in a tie the first wins: commas and spaces also occur inside cells
+COMMENT = re.compile(r"\s*(#+|%+(?= )|//)(?![,;|\t]|N/A|[A-Z/0]+[!?])")
+SPLIT_WRONGLY = re.compile(r"\d[\t;|, ]+-?\d")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A row of the file, which starts on `line` (from 1). A comment has lost its # sign."""
+
+    line: int
+    cells: list[str]
+    is_comment: bool = False
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return list(map(kind_of, self.cells))
+
+    @cached_property
+    def width(self) -> int:
+        """The number of cells up to the last one with anything in it."""
+        return max((place + 1 for place, cell in enumerate(self.cells) if cell), default=0)
+
+    def count(self, kind: Kind, columns: list[int]) -> int:
+        return sum(self.kinds[column] == kind for column in columns if column < len(self.cells))
+
+    def names(self) -> set[str]:
+        return {cell for cell in self.cells if not is_missing(cell)}
+
+
+def first_lines(text: bytes) -> list[str]:
+    lines = text[:SAMPLE_BYTES].decode(errors="ignore").split("\n")
+    whole = lines[:-1] if len(text) > SAMPLE_BYTES else lines
+    return whole[:SAMPLE_LINES]
+
+
+def split(lines: list[str], separator: str) -> list[Record]:
+    """The records that have anything in them."""
+    comments = [COMMENT.match(line) for line in lines]
+    bare = (
+        line[comment.end() :].replace('"', "") if comment else line
+        for line, comment in zip(lines, comments, strict=True)
+    )
+    if separator == " ":
+        bare = (line.replace("\t", " ").strip(" ") for line in bare)
+    reader = csv.reader((line + "\n" for line in bare), delimiter=separator, skipinitialspace=True)
+    records, start = [], 0
+    with suppress(csv.Error):  # an overlong cell: what came before it is still a sample
+        for cells in reader:
+            records.append(Record(start + 1, [c.strip() for c in cells], bool(comments[start])))
+            start = reader.line_num
+    return [record for record in records if record.width]
+
+
+def find_separator(lines: list[str]) -> str:
+    """The one that Excel's sep= line names, or else the one that gives most rows two values."""
+    if lines and (declared := re.fullmatch(r'"?sep=([\t;|,:~^ ])"?[,;]*', lines[0])):
+        return declared[1]
+    step = len(lines) // 50 + 1
+
+    def score(separator: str) -> float:
+        rows = [row for row in split(lines, separator) if not row.is_comment][::step]
+        return sum(_row_score(row) for row in rows if len(row.cells) > 1)
+
+    return max(
+        (mark for mark in SEPARATORS if any(mark in line for line in lines)), key=score, default=","
+    )
+
+
+def _row_score(row: Record) -> float:
+    texts = (cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind == "text")
+    return min(row.kinds.count("value"), 2) - 0.5 * any(map(SPLIT_WRONGLY.search, texts))

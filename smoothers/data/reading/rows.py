@@ -1,0 +1,168 @@
+"""Parsing the body of a table, and leaving out the lines that are not data."""
+
+import io
+import re
+from collections.abc import Collection
+
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from smoothers.data.reading.aligned import realign
+from smoothers.data.reading.batches import per_distinct
+from smoothers.data.reading.cells import MARKERS
+from smoothers.data.reading.layout import Layout
+from smoothers.data.reading.records import COMMENT, SAMPLE_LINES, Record
+from smoothers.data.reading.words import count, quote
+from smoothers.data.table import MAX_ROWS, ReadOptions, Remarks
+from smoothers.errors import InputError
+
+CHUNK_CELLS = 200_000
+LONGEST_FOOTER = 200
+SUMMARY = re.compile(r"(?i)(grand )?(totals?|sum|summe|(ins)?gesamt|mean|average)\b.{0,20}")
+
+
+def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
+    """The rows of data, with numbered columns. Plain numbers are typed and the rest is text."""
+    width = len(layout.names)
+    body = _body(text, layout)
+    lines = body.count(b"\n") - body.endswith(b"\n")
+    _check_size(lines - SAMPLE_LINES, width, len(body))
+    cells = _parse(body, layout, options)
+    if layout.spans and (cells[width].notna().any() or cells[width - 1].isna().any()):
+        cells = _parse(realign(body, layout.spans), layout, options)
+    remarks: Remarks = []
+    if lines > len(cells):
+        remarks.append(f"Kept {count(lines - len(cells), 'line break')} inside quoted cells.")
+    for noun, detail, find in NOT_DATA:
+        if len(rows := find(cells, layout)):
+            example = " ".join(_record(cells.loc[rows[0]]).cells)
+            such_as = f", starting {quote(example)}" if example.strip() else ""
+            remarks.append(f"Left out {count(len(rows), noun)}{detail}{such_as}.")
+            cells = cells.drop(index=rows)
+    _check_size(len(cells), width, len(body))
+    return cells.drop(columns=width).reset_index(drop=True), remarks
+
+
+def _body(text: bytes, layout: Layout) -> bytes:
+    """The data under a header with one spare column, which shows up rows that are too long."""
+    start = 0
+    for _ in range(layout.data_line - 1):
+        start = text.index(b"\n", start) + 1
+    header = layout.separator.join(map(str, range(len(layout.names) + 1))) + "\n"
+    return header.encode() + memoryview(text)[start:]
+
+
+def _check_size(rows: int, width: int, size: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"This table has more than {MAX_ROWS:,} rows, the limit. Use part of it.")
+    if rows * width > 2 * size + 1_000_000:
+        raise InputError(f"Most lines of this file have far fewer cells than its {width} columns.")
+
+
+def _parse(body: bytes, layout: Layout, options: ReadOptions) -> pd.DataFrame:
+    # With no mark known, one that never occurs leaves 1.234 as text, to be judged in full later.
+    decimal = layout.decimal or ("." if layout.separator == "," else "\x01")
+    columns = range(len(layout.names) + 1)
+    plain = re.compile(rf"[-+]?\d*[{decimal}]?\d*([eE][-+]?\d+)?")
+    texts = {columns[-1]} | {
+        column
+        for row in layout.sample
+        for column, cell in enumerate(row.cells)
+        if cell not in MARKERS and not plain.fullmatch(cell)
+    }
+    markers = {marker for marker in options.missing if isinstance(marker, str)} | {""}
+    while True:
+        chunks = _chunks(body, layout.separator, decimal, columns, texts, markers)
+        spoiled = {c for chunk in chunks for c in columns if chunk[c].dtype.kind not in "if"}
+        if spoiled <= texts:
+            return pd.concat(chunks)
+        texts |= spoiled  # text turned up deep in a column of numbers
+        del chunks
+
+
+def _chunks(
+    body: bytes,
+    separator: str,
+    decimal: str,
+    columns: range,
+    texts: Collection[int],
+    markers: set[str],
+) -> list[pd.DataFrame]:
+    try:
+        reader = pd.read_csv(
+            io.BytesIO(body),
+            sep=r"\s+" if separator == " " else separator,
+            decimal=decimal,
+            header=0,
+            names=columns,
+            usecols=columns,
+            dtype={column: object for column in columns if column in texts},
+            na_values={c: list(markers if c in texts else markers | MARKERS) for c in columns},
+            keep_default_na=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+            chunksize=max(CHUNK_CELLS // len(columns), 2_000),
+        )
+        return list(reader)
+    except pd.errors.ParserError as error:
+        raise InputError(
+            'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
+        ) from error
+
+
+def _record(row: pd.Series) -> Record:
+    return Record(0, ["" if pd.isna(cell) else str(cell).strip() for cell in row])
+
+
+def _empty(cells: pd.DataFrame, layout: Layout) -> pd.Index:
+    for column in sorted(cells, key=lambda column: not is_numeric_dtype(cells[column])):
+        cells = cells[cells[column].isna()]
+    return cells.index
+
+
+def _comments(cells: pd.DataFrame, layout: Layout) -> pd.Index:
+    """A first cell such as "#1" is a label, not a comment, if it is in a column of labels."""
+    if is_numeric_dtype(cells[0]):
+        return cells.index[:0]
+    rows = cells[cells[0].to_numpy("U1") == "#"]
+    if 0 not in layout.value_columns:
+        rows = rows[rows[rows.columns.intersection(layout.value_columns)].isna().all(axis=1)]
+    return rows.index[per_distinct(lambda c: bool(COMMENT.match(c)), rows[0], "bool")]
+
+
+def _repeated_headers(cells: pd.DataFrame, layout: Layout) -> pd.Index:
+    named = [column for column, name in enumerate(layout.names) if name]
+    if not named or any(is_numeric_dtype(cells[column]) for column in named):
+        return cells.index[:0]
+    for column in named:
+        cells = cells[cells[column] == layout.names[column]]
+    return cells.index
+
+
+def _footer(cells: pd.DataFrame, layout: Layout) -> pd.Index:
+    start = len(cells)
+    while start > max(len(cells) - LONGEST_FOOTER, 1):
+        row = _record(cells.iloc[start - 1])
+        values, texts = (row.count(kind, layout.value_columns) for kind in ("value", "text"))
+        label = next(filter(None, row.cells), "")
+        # "Total" may also be one of the groups, and then it is on other rows too.
+        is_summary = SUMMARY.fullmatch(label) and (cells[row.cells.index(label)] == label).sum() < 2
+        is_note = row.count("text", layout.value_columns[:1]) and row.kinds[0] == "text"
+        if not (is_summary or is_note or texts > values or (not values and row.width == 1)):
+            break
+        start -= 1
+    return cells.index[start:]
+
+
+def _too_long(cells: pd.DataFrame, layout: Layout) -> pd.Index:
+    return cells.index[cells[len(layout.names)].notna()]
+
+
+NOT_DATA = (
+    ("empty row", "", _empty),
+    ("comment line", "", _comments),
+    ("repeat", " of the header", _repeated_headers),
+    ("line", " of totals or notes below the table", _footer),
+    ("row", " with more cells than the table has columns", _too_long),
+)

@@ -1,0 +1,80 @@
+"""Wide tables, with years or dates across the header and one series in each row."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from smoothers.data.reading.cells import PERIOD, is_period
+from smoothers.data.reading.columns import type_column
+from smoothers.data.reading.frame import offer_other_reading
+from smoothers.data.reading.header import unique_names
+from smoothers.data.reading.numbers import is_number
+from smoothers.data.reading.words import count
+from smoothers.data.table import MAX_COLUMNS, MAX_ROWS, Offer, ReadOptions, Remarks
+from smoothers.errors import InputError
+
+
+def turn_if_wide(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, bool, Remarks]:
+    """The frame with x down its first column, and whether that took turning it."""
+    numeric = list(frame.select_dtypes("number"))
+    heads = [name for name in numeric if is_period(name) or (options.wide and is_number(name))]
+    if options.wide and len(heads) < 2:
+        raise InputError("A wide table needs years, dates or numbers across its header.")
+    if not options.wide and (len(heads) < 3 or len(heads) <= len(numeric) / 2):
+        return frame, False, []
+    labels = frame.drop(columns=heads)
+    # In Day,2019,2020,2021 the first column is the x, and each year is a series.
+    has_own_x = labels.shape[1] and all(dtype.kind in "ifM" for dtype in labels.dtypes)
+    if options.wide is False or (options.wide is None and has_own_x):
+        message = "The header holds years or dates, which could serve as x."
+        return frame, False, [Offer(message, "Use the header as x", replace(options, wide=True))]
+    x, remarks = _header_as_x(heads, options)
+    if len(frame) < MAX_COLUMNS:
+        turned, outcome = _transpose(frame[heads], labels, x), "each became a column"
+    else:
+        turned, outcome = _stack(frame[heads], labels, x), "they were stacked in one column"
+    message = f"The header was read as x. It has {count(len(frame), 'row')} below, and {outcome}."
+    offer = Offer(message, "Keep the rows as rows", replace(options, wide=False))
+    return turned, True, [message, offer, *remarks]
+
+
+def _header_as_x(heads: list[str], options: ReadOptions) -> tuple[pd.Series, Remarks]:
+    years = [found[1] for head in heads if (found := PERIOD.fullmatch(head))]
+    if len(years) == len(heads):
+        return pd.Series(map(int, years), name="Year"), []
+    name = "x" if is_number(heads[0]) else "Date"
+    column = type_column(name, pd.Series(heads), options.decimal, options.date_order, ",")
+    offers = [offer_other_reading(name, column, options)] if column.doubt else []
+    return column.values.rename(name), [*column.notes, *offers]
+
+
+def _transpose(values: pd.DataFrame, labels: pd.DataFrame, x: pd.Series) -> pd.DataFrame:
+    turned = pd.DataFrame(values.to_numpy(float).T)
+    names = unique_names([str(x.name), *_series_names(labels)])
+    return pd.concat([x, turned], axis=1).set_axis(names, axis=1)
+
+
+def _series_names(labels: pd.DataFrame) -> list[str]:
+    """Join as few of the label columns as tell the rows apart."""
+    names = [""] * len(labels)
+    for _, column in labels.select_dtypes(exclude="number").items():
+        texts = ["" if pd.isna(label) else str(label) for label in column]
+        joined = [", ".join(filter(None, pair)) for pair in zip(names, texts, strict=True)]
+        if len(set(joined)) > len(set(names)) or (len(names) == 1 and not names[0]):
+            names = joined
+    return [name or f"Series {number}" for number, name in enumerate(names, 1)]
+
+
+def _stack(values: pd.DataFrame, labels: pd.DataFrame, x: pd.Series) -> pd.DataFrame:
+    if values.size > MAX_ROWS:
+        raise InputError(
+            f"This wide table holds {values.size:,} values, and the limit is {MAX_ROWS:,}. "
+            "Use part of it."
+        )
+    parts = (
+        x.take(list(range(len(x))) * len(values)),
+        pd.Series(values.to_numpy(float).ravel()),
+        labels.astype("category").take(labels.index.repeat(len(x))),
+    )
+    stacked = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return stacked.set_axis(unique_names([str(x.name), "Value", *labels]), axis=1)

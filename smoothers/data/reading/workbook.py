@@ -1,0 +1,114 @@
+"""From an xlsx workbook to CSV text, so that sheets take the same steps as any other file."""
+
+import csv
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from smoothers.data.table import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from smoothers.errors import InputError
+
+FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,200}(?<!/)>""")
+SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,12})<""")
+DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
+)
+
+
+def is_zip(raw: bytes) -> bool:
+    return raw.startswith(b"PK\x03\x04")
+
+
+def open_workbook(raw: bytes) -> CalamineWorkbook:
+    with _reporting_damage():
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            _check_size(archive)
+        return CalamineWorkbook.from_filelike(io.BytesIO(raw))
+
+
+def sheet_names(book: CalamineWorkbook) -> tuple[str, ...]:
+    """The worksheets, hidden ones last."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+    return tuple(sheet.name for sheet in sheets)
+
+
+def sheet_as_csv(book: CalamineWorkbook, name: str, decimal: str) -> bytes:
+    """One line for each row from the sheet's first, so that line numbers are row numbers."""
+    text = io.StringIO()
+    with _reporting_damage():
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        rows = sheet.iter_rows() if sheet.height else ()
+        csv.writer(text, lineterminator="\n").writerows(
+            [_spell(cell, decimal) for cell in row] for row in rows
+        )
+    return text.getvalue().encode()
+
+
+def _spell(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    return " ".join(str(cell).split())
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except DAMAGE as error:
+        raise InputError("This workbook is damaged. Save it again, as xlsx or CSV.") from error
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    """calamine holds a sheet's whole rectangle in memory, with a copy of each shared text."""
+    names = archive.namelist()
+    if "xl/workbook.xml" not in names:
+        raise InputError(
+            "This file is a zip archive or a document, not an xlsx workbook. "
+            "Unpack it, or save the table as xlsx or CSV."
+        )
+    unpacked = sum(member.file_size for member in archive.infolist())
+    _check_unpacked(unpacked)
+    shared = archive.read("xl/sharedStrings.xml") if "xl/sharedStrings.xml" in names else b""
+    lengths = dict(enumerate(map(len, re.split(rb"</(?:\w+:)?si>|<si/>", shared))))
+    for member in archive.infolist():
+        rows = columns = 0
+        with archive.open(member) as stream:
+            xml = b""
+            while piece := stream.read(1 << 20):
+                xml = xml[-300:] + piece  # a tag may straddle two pieces
+                cells = FILLED_CELL.findall(xml)
+                rows = max([rows, *(int(row) for _, row in cells)])
+                columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+                unpacked += sum(lengths.get(int(key), 0) for key in SHARED_TEXT.findall(xml))
+                _check_unpacked(unpacked)
+                _check_cells(rows, columns)
+
+
+def _check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"This workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. "
+            "Save the sheet as CSV."
+        )
+
+
+def _check_cells(rows: int, columns: int) -> None:
+    if rows * columns > MAX_SHEET_CELLS:
+        raise InputError(
+            f"A sheet spans at least {rows:,} rows by {columns:,} columns, and the limit is "
+            f"{MAX_SHEET_CELLS:,} cells. Clear any stray cells, or save the sheet as CSV."
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**place for place, code in enumerate(reversed(letters.upper())))
