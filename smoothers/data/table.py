@@ -1,7 +1,6 @@
 """What the reader is asked, and what it answers."""
 
 import codecs
-import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,7 +46,7 @@ def _frozen(value: object) -> object:
 
 def _is_encoding(name: object) -> bool:
     try:
-        io.TextIOWrapper(io.BytesIO(b"\0\0\0\0"), str(name), "replace").read()
+        "a".encode(str(name))
     except (LookupError, ValueError):
         return False
     # Python also counts escape and domain-name codecs as text encodings. No file is saved in those.
@@ -79,7 +78,7 @@ def _list_of(is_valid: Callable[[object], bool]) -> Callable[[object], bool]:
     )
 
 
-_RULES = {
+_RULES: dict[str, tuple[Callable[[object], bool], str]] = {
     "sheet": (lambda value: isinstance(value, str), "the name of a sheet"),
     "separator": (_is_separator, "one character, such as a comma, semicolon, tab, space or |"),
     "decimal": (lambda value: value in (".", ","), '"." or ","'),

@@ -2,17 +2,19 @@
 
 import re
 from itertools import zip_longest
+from statistics import multimode
 
 Span = tuple[int, int]
 
 
-def column_spans(lines: list[str], width: int) -> list[Span]:
-    """Where each of `width` columns starts and ends, or nothing if the lines are not aligned."""
+def column_spans(lines: list[str]) -> list[Span]:
+    """Where each column starts and ends, or nothing if the lines are not aligned."""
     places = zip_longest(*(line.expandtabs() for line in lines), fillvalue=" ")
     ink = "".join(" " if set(characters) == {" "} else "x" for characters in places)
     spans = [found.span() for found in re.finditer("x+", ink)]
     is_padded = any("  " in line for line in lines)
-    return spans if len(spans) == width and is_padded else []
+    usual = min(multimode(len(line.split()) for line in lines), default=0)
+    return spans if is_padded and len(spans) >= usual else []
 
 
 def cells_by_position(line: str, spans: list[Span]) -> list[str]:

@@ -18,8 +18,8 @@ def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: str)
 
     def convert_batch(batch: pd.Series) -> pd.Series:
         codes, distinct = batch.factorize()
-        values = pd.Series([*map(convert, distinct.tolist()), None], dtype=dtype)
-        return values.take(codes).set_axis(batch.index)
+        values: list = [convert(str(cell)) for cell in distinct.tolist()]
+        return pd.Series([*values, None], dtype=dtype).take(codes).set_axis(batch.index)
 
     return in_batches(convert_batch, cells)
 

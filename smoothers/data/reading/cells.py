@@ -10,7 +10,22 @@ MARKERS = frozenset(
     spelling
     for marker in (
         *("", ".", "..", "...", "…", "-", "--", "---", "–", "—", "?", ":", "x", "[x]", "[z]"),
-        *("NA", "N/A", "n.a.", "NaN", "NaT", "<NA>", "null", "None", "missing", "MM"),
+        *(
+            "NA",
+            "N/A",
+            "n.a.",
+            "NaN",
+            "NaT",
+            "<NA>",
+            "inf",
+            "-inf",
+            "Inf",
+            "-Inf",
+            "null",
+            "None",
+            "missing",
+            "MM",
+        ),
         *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
         *("*" * length for length in range(1, 9)),
     )

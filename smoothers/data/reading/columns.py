@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
 
 import numpy as np
 import pandas as pd
@@ -53,7 +52,7 @@ def _from_text(cells: pd.Series, mark: str | None, order: str | None, separator:
         dropped = ", ".join(map(quote, numbers.decorations(sample, unit)))
         return replace(column, notes=[f"read as numbers, without {dropped}"] if dropped else [])
     if most(map(dates.is_clock, sample)):
-        hours = per_distinct(dates.parse_clock, cells, "timedelta64[us]") / timedelta(hours=1)
+        hours = per_distinct(dates.parse_clock, cells, "timedelta64[us]").dt.total_seconds() / 3600
         return Column(hours, ["times of day were read as hours"], is_clock=True)
     if most(map(dates.is_date, sample)) and (spelling := dates.spelling_of(sample)):
         if spelling in dates.ORDERS.values():

@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Final
 
 import pandas as pd
 
 from smoothers.data.reading.batches import in_batches, per_distinct
 
-DATETIME = "datetime64[us]"
+DATETIME: Final = "datetime64[us]"
 CENTURY_STARTS = 1940  # for years of two digits
 MONTH_NAMES = (  # English, German, French and Spanish
     "january januar janvier enero",
@@ -54,7 +55,7 @@ SPELLINGS = {
 ISO = "Y_m_d"
 ORDERS = {"dmy": "ad_m_y", "mdy": "am_d_y"}
 CLOCK = re.compile(
-    r"(?:^|,? +|t)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
+    r"(?:^|,? +|t)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
     rf" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>{'|'.join(ZONE_HOURS)})?"
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?= |$)",
     re.IGNORECASE,

@@ -36,13 +36,15 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
         for name, sample in samples.items()
     }
 
+    places = {name: place for place, name in enumerate(samples)}
+
     def as_x(name: str) -> tuple:
         return usable[name], name.lower() == "x", _timeliness(name, samples[name])
 
     def as_y(name: str) -> tuple:
         is_filled = frame[name].count() > len(frame) / 2
         is_varied = samples[name].nunique() > min(12, len(samples[name]) / 4)
-        is_after_x = frame.columns.get_loc(name) > frame.columns.get_loc(x)
+        is_after_x = places[name] > places[x]
         is_measure = not CALENDAR.fullmatch(name)
         return usable[name], name.lower() == "y", is_measure, is_filled, is_varied, is_after_x
 

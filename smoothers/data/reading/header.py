@@ -26,24 +26,25 @@ def first_data_row(rows: list[Record], columns: list[int], width: int) -> int:
     """Find a row that is surely data, then take in the sparse or spoiled rows just above it."""
 
     def is_heading(row: Record) -> bool:
-        return row.count("text", columns) > row.count("value", columns) or heads_periods(row)
-
-    def heads_periods(row: Record) -> bool:
-        return _is_periods(row, columns) and not _is_periods(rows[-1], columns)
-
-    def is_surely_data(row: Record) -> bool:
-        is_clean = row.count("value", columns) >= min(2, len(columns)) and not is_heading(row)
-        return is_clean and len(row.cells) > width / 2 and not row.count("text", columns)
+        is_words = row.count("text", columns) > row.count("value", columns)
+        heads_periods = _is_periods(row, columns) and not _is_periods(rows[-1], columns)
+        return (is_words and row.kinds[0] != "value") or heads_periods
 
     def may_be_data(row: Record) -> bool:
-        has_values = row.count("value", columns) and len(row.cells) > width / 2
+        has_values = row.count("value", columns) > 0 and len(row.cells) > width / 2
         is_sparse = len(row.cells) >= width and not row.count("text", columns)
-        return bool(has_values or is_sparse) and not is_heading(row)
+        return (has_values or is_sparse) and not is_heading(row)
 
-    def starts_table(start: int) -> bool:  # details above a header can look like data too
-        following = rows[start + 1 : start + 4]
-        is_cut_short = any(is_heading(row) and row.width >= width for row in following)
-        return is_surely_data(rows[start]) and not (is_cut_short and rows[start].width < width)
+    def is_clean(row: Record) -> bool:
+        is_filled = row.count("value", columns) >= min(2, len(columns))
+        return is_filled and not row.count("text", columns) and may_be_data(row)
+
+    def starts_table(start: int) -> bool:
+        # A few values under a header of their own, such as a station's place, are not the table.
+        headers = (row for row in rows[start + 1 : -1][:2] if len(row.names()) >= width)
+        return is_clean(rows[start]) and not any(
+            "value" not in row.kinds and row.cells != rows[start - 1].cells for row in headers
+        )
 
     start = next(filter(starts_table, range(len(rows))), min(1, len(rows) - 1))
     while start and may_be_data(rows[start - 1]):

@@ -39,13 +39,13 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Layout, Remarks]:
         raise InputError(_no_values(lines, options))
     width = _usual_width(sample)
     start = min(first_data_row(rows, columns, width), len(rows) - 1)
+    if options.header_row == 0 and start and "text" not in rows[start - 1].kinds:
+        start -= 1  # it only looked like a header of years
     header = _choose_header(records, rows[start].line, width, options.header_row)
     data_line = rows[start].line
     sample = [row for row in sample if row.line >= data_line and row.count("value", columns)]
-    spans = []
-    if separator == " ":
-        spans = column_spans([lines[row.line - 1] for row in sample if row.width == width], width)
-    names, remarks = _names(header, lines, sample, width, spans)
+    spans = column_spans([lines[row.line - 1] for row in sample]) if separator == " " else []
+    names, remarks = _names(header, lines, sample, len(spans) or width, spans)
     if len(names) > MAX_COLUMNS:
         raise InputError(f"This table has {len(names):,} columns. The limit is {MAX_COLUMNS:,}.")
     decimal = options.decimal or evident_mark(cell for row in sample for cell in row.cells[:50])

@@ -68,11 +68,13 @@ def _judge(value: float, rest: np.ndarray, repeats: bool) -> str | None:
         return "doubtful" if is_only_negative and not is_a_code else None
     # −9 and 99 are often real, so they must be much further out than −99 or 999.
     needed = 5 if -99 < value < 999 else 1
+    if gap <= abs(value) / 5:
+        return None
     if gap > needed * span and gap > abs(value) / 2:
         return "sure"
     if is_only_negative and value <= -99 and (repeats or value <= -999):
         return "sure"
-    return "doubtful" if is_only_negative or gap > span / (4 if repeats else 1) else None
+    return "doubtful" if is_only_negative or gap > span / (4 if repeats else 0.5) else None
 
 
 def _blank_stand_ins(

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +11,9 @@ from smoothers.data.reading.cells import Kind, is_missing, kind_of
 
 SAMPLE_LINES = 1_000
 SAMPLE_BYTES = 400_000
-SEPARATORS = "\t;|, "  # in a tie the first wins: commas and spaces also occur inside cells
-COMMENT = re.compile(r"\s*(#+|%+(?= )|//)(?![,;|\t]|N/A|[A-Z/0]+[!?])")
-SPLIT_WRONGLY = re.compile(r"\d[\t;|, ]+-?\d")
+SEPARATORS = "\t;|, "  # in a near tie the first wins: commas and spaces also occur inside cells
+COMMENT = re.compile(r"\s*(#+|%+(?= )|//)(?![#,;|\t\d]|N/A|[A-Z/0]+[!?])")
+SPLIT_WRONGLY = re.compile(r"\d[\t;|, ]+(-?\d|$)")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def first_lines(text: bytes) -> list[str]:
 
 def split(lines: list[str], separator: str) -> list[Record]:
     """The records that have anything in them."""
-    comments = [COMMENT.match(line) for line in lines]
+    comments = _find_comments(lines)
     bare = (
         line[comment.end() :].replace('"', "") if comment else line
         for line, comment in zip(lines, comments, strict=True)
@@ -63,6 +64,15 @@ def split(lines: list[str], separator: str) -> list[Record]:
     return [record for record in records if record.width]
 
 
+def _find_comments(lines: list[str]) -> list[re.Match | None]:
+    """A lone "% fat" is a column's name, and # on every row is part of the rows' labels."""
+    found = [COMMENT.match(line) for line in lines]
+    marks = Counter(comment[1][0] for comment in found if comment)
+    are_labels = lines and not found[0] and marks["#"] >= sum(map(bool, lines)) - 1
+    is_name = marks["%"] == marks.total() == 1
+    return [None] * len(lines) if are_labels or is_name else found
+
+
 def find_separator(lines: list[str]) -> str:
     """The one that Excel's sep= line names, or else the one that gives most rows two values."""
     if lines and (declared := re.fullmatch(r'"?sep=([\t;|,:~^ ])"?[,;]*', lines[0])):
@@ -73,11 +83,11 @@ def find_separator(lines: list[str]) -> str:
         rows = [row for row in split(lines, separator) if not row.is_comment][::step]
         return sum(_row_score(row) for row in rows if len(row.cells) > 1)
 
-    return max(
-        (mark for mark in SEPARATORS if any(mark in line for line in lines)), key=score, default=","
-    )
+    scores = {mark: score(mark) for mark in SEPARATORS if any(mark in line for line in lines)}
+    return next((mark for mark in scores if scores[mark] >= 0.75 * max(scores.values())), ",")
 
 
 def _row_score(row: Record) -> float:
     texts = (cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind == "text")
-    return min(row.kinds.count("value"), 2) - 0.5 * any(map(SPLIT_WRONGLY.search, texts))
+    worth = (0, 0.1, 1)[min(row.kinds.count("value"), 2)]  # a title often holds one number
+    return worth / 2 if any(map(SPLIT_WRONGLY.search, texts)) else worth

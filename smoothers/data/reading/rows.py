@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Collection
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
@@ -24,12 +23,12 @@ SUMMARY = re.compile(r"(?i)(grand )?(totals?|sum|summe|(ins)?gesamt|mean|average
 def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
     """The rows of data, with numbered columns. Plain numbers are typed and the rest is text."""
     width = len(layout.names)
-    body = _body(text, layout)
-    lines = body.count(b"\n") - body.endswith(b"\n")
+    body = memoryview(text)[_start_of_line(text, layout.data_line) :]
+    lines = text.count(b"\n") + (not text.endswith(b"\n")) - layout.data_line + 1
     _check_size(lines - SAMPLE_LINES, width, len(body))
     cells = _parse(body, layout, options)
     if layout.spans and (cells[width].notna().any() or cells[width - 1].isna().any()):
-        cells = _parse(realign(body, layout.spans), layout, options)
+        cells = _parse(memoryview(realign(bytes(body), layout.spans)), layout, options)
     remarks: Remarks = []
     if lines > len(cells):
         remarks.append(f"Kept {count(lines - len(cells), 'line break')} inside quoted cells.")
@@ -43,13 +42,11 @@ def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.Dat
     return cells.drop(columns=width).reset_index(drop=True), remarks
 
 
-def _body(text: bytes, layout: Layout) -> bytes:
-    """The data under a header with one spare column, which shows up rows that are too long."""
+def _start_of_line(text: bytes, line: int) -> int:
     start = 0
-    for _ in range(layout.data_line - 1):
+    for _ in range(line - 1):
         start = text.index(b"\n", start) + 1
-    header = layout.separator.join(map(str, range(len(layout.names) + 1))) + "\n"
-    return header.encode() + memoryview(text)[start:]
+    return start
 
 
 def _check_size(rows: int, width: int, size: int) -> None:
@@ -59,45 +56,23 @@ def _check_size(rows: int, width: int, size: int) -> None:
         raise InputError(f"Most lines of this file have far fewer cells than its {width} columns.")
 
 
-def _parse(body: bytes, layout: Layout, options: ReadOptions) -> pd.DataFrame:
+def _parse(body: memoryview, layout: Layout, options: ReadOptions) -> pd.DataFrame:
     # With no mark known, one that never occurs leaves 1.234 as text, to be judged in full later.
     decimal = layout.decimal or ("." if layout.separator == "," else "\x01")
-    columns = range(len(layout.names) + 1)
-    plain = re.compile(rf"[-+]?\d*[{decimal}]?\d*([eE][-+]?\d+)?")
-    texts = {columns[-1]} | {
-        column
-        for row in layout.sample
-        for column, cell in enumerate(row.cells)
-        if cell not in MARKERS and not plain.fullmatch(cell)
-    }
+    columns = range(len(layout.names) + 1)  # the spare one shows up rows that are too long
+    source = (layout.separator.join(map(str, columns)) + "\n").encode() + body
     markers = {marker for marker in options.missing if isinstance(marker, str)} | {""}
-    while True:
-        chunks = _chunks(body, layout.separator, decimal, columns, texts, markers)
-        spoiled = {c for chunk in chunks for c in columns if chunk[c].dtype.kind not in "if"}
-        if spoiled <= texts:
-            return pd.concat(chunks)
-        texts |= spoiled  # text turned up deep in a column of numbers
-        del chunks
 
-
-def _chunks(
-    body: bytes,
-    separator: str,
-    decimal: str,
-    columns: range,
-    texts: Collection[int],
-    markers: set[str],
-) -> list[pd.DataFrame]:
-    try:
+    def chunks(texts: set[int]) -> list[pd.DataFrame]:
         reader = pd.read_csv(
-            io.BytesIO(body),
-            sep=r"\s+" if separator == " " else separator,
+            io.BytesIO(source),
+            sep=r"\s+" if layout.separator == " " else layout.separator,
             decimal=decimal,
             header=0,
             names=columns,
             usecols=columns,
             dtype={column: object for column in columns if column in texts},
-            na_values={c: list(markers if c in texts else markers | MARKERS) for c in columns},
+            na_values={c: list(markers if c in texts else markers | MARKERS) for c in columns},  # type: ignore[misc]
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,
@@ -105,10 +80,29 @@ def _chunks(
             chunksize=max(CHUNK_CELLS // len(columns), 2_000),
         )
         return list(reader)
+
+    texts = _text_columns(layout.sample, decimal)
+    try:
+        parts = chunks(texts)
     except pd.errors.ParserError as error:
         raise InputError(
             'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
         ) from error
+    # Text may first turn up deep in a column of numbers.
+    kinds = (enumerate(dtype.kind for dtype in part.dtypes) for part in parts)
+    spoiled = {column for part in kinds for column, kind in part if kind not in "if"} - texts
+    return pd.concat(chunks(texts | spoiled) if spoiled else parts)
+
+
+def _text_columns(sample: list[Record], decimal: str) -> set[int]:
+    """The columns that show more than the plain numbers which pandas types by itself."""
+    plain = re.compile(rf"[-+]?\d*[{decimal}]?\d*([eE][-+]?\d+)?")
+    return {
+        column
+        for row in sample
+        for column, cell in enumerate(row.cells)
+        if cell not in MARKERS and not plain.fullmatch(cell)
+    }
 
 
 def _record(row: pd.Series) -> Record:

@@ -6,6 +6,7 @@ from charset_normalizer import from_bytes
 
 from smoothers.errors import InputError
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 WHAT_WORKS = "Use a CSV, TSV, space-aligned text or xlsx file."
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
@@ -34,11 +35,11 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _detect_encoding(raw: bytes) -> str:
-    # Tables are mostly digits and signs, which the default threshold takes for noise.
-    best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if best is None:
+    # Its ranking judges prose, and takes a table's digits and signs for noise, so it is not used.
+    matches = from_bytes(raw, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise _not_text()
-    return best.encoding.replace("_", "-")
+    return min((match.encoding for match in matches), key=ENCODINGS.index).replace("_", "-")
 
 
 def _plain_lines(text: bytes) -> bytes:

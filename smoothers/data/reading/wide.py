@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.cells import PERIOD, is_period
@@ -16,7 +17,7 @@ from smoothers.errors import InputError
 
 def turn_if_wide(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, bool, Remarks]:
     """The frame with x down its first column, and whether that took turning it."""
-    numeric = list(frame.select_dtypes("number"))
+    numeric = list(frame.select_dtypes("number").columns)
     heads = [name for name in numeric if is_period(name) or (options.wide and is_number(name))]
     if options.wide and len(heads) < 2:
         raise InputError("A wide table needs years, dates or numbers across its header.")
@@ -72,9 +73,9 @@ def _stack(values: pd.DataFrame, labels: pd.DataFrame, x: pd.Series) -> pd.DataF
             "Use part of it."
         )
     parts = (
-        x.take(list(range(len(x))) * len(values)),
+        x.take(np.tile(np.arange(len(x)), len(values))),
         pd.Series(values.to_numpy(float).ravel()),
-        labels.astype("category").take(labels.index.repeat(len(x))),
+        labels.astype("category").take(np.arange(len(labels)).repeat(len(x))),
     )
     stacked = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-    return stacked.set_axis(unique_names([str(x.name), "Value", *labels]), axis=1)
+    return stacked.set_axis(unique_names([str(x.name), "Value", *labels.columns]), axis=1)

@@ -54,7 +54,8 @@ def sheet_as_csv(book: CalamineWorkbook, name: str, decimal: str) -> bytes:
 
 def _spell(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
+        # A fourth decimal keeps 1.234 from looking like a thousand.
+        return re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell)).removesuffix(".0").replace(".", decimal)
     return " ".join(str(cell).split())
 
 

@@ -1,0 +1,44 @@
+import gzip
+
+import pytest
+
+from smoothers.data.reading.text import decode
+from smoothers.errors import InputError
+
+TEXTS = ["Größe;Preis\n1;2 €\n2;3 €\n", "Année,°C\n1,2\n", "µg/m³\tx\n***\t..\n", "a,£\n1,2\n"]
+
+
+@pytest.mark.parametrize("text", TEXTS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_usual_encodings_are_detected(text, encoding):
+    assert decode(text.encode(encoding), None) == (text.encode(), encoding.removesuffix("-sig"))
+
+
+def test_other_encodings_can_be_chosen():
+    assert decode("год,y\n".encode("cp1251"), "cp1251")[0].decode() == "год,y\n"
+
+
+def test_a_wrong_encoding_is_named():
+    with pytest.raises(InputError, match="not utf-8"):
+        decode("é".encode("cp1252"), "utf-8")
+
+
+def test_all_line_ends_become_newlines():
+    assert decode(b"a\r\nb\rc\nd\r\r\n", None)[0] == b"a\nb\nc\nd\n"
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        (b"%PDF-1.7\n1 0 obj\n", "PDF"),
+        (b"\x89PNG\r\n", "image"),
+        (gzip.compress(b"x,y\n1,2\n", mtime=0), "compressed"),
+        (b"\xd0\xcf\x11\xe0", r"\.xls"),
+        (b"\n<!DOCTYPE html>", "web page"),
+        (b'[\n {"x": 1, "y": 2}]', "JSON"),
+        (bytes(range(256)), "not text"),
+    ],
+)
+def test_other_formats_are_named(raw, cause):
+    with pytest.raises(InputError, match=cause):
+        decode(raw, None)

@@ -1,0 +1,63 @@
+import io
+import zipfile
+from datetime import datetime
+
+import pytest
+
+from smoothers.data.reading import workbook
+from smoothers.errors import InputError
+
+ROWS = [["when", "y"], [datetime(2020, 1, 2), 1.234], [datetime(2020, 1, 3, 12), 2.345]]
+
+
+def test_the_first_sheet_with_data_is_read(read, xlsx):
+    cover = [["Notes"], ["Published", datetime(2024, 1, 1)]]
+    table = read(xlsx({"Empty": [], "Cover": cover, "Data": ROWS, "More": ROWS}))
+    assert (table.options.sheet, table.sheets) == ("Data", ("Empty", "Cover", "Data", "More"))
+    assert table.frame.to_numpy().tolist() == ROWS[1:]
+    assert table.notes == table.offers == ()
+
+
+def test_a_sheet_can_be_chosen(read, xlsx):
+    book = xlsx({"One": ROWS, "Two": [["p", "q"], [1, 2], [3, 5]]})
+    assert list(read(book, sheet="Two").frame) == ["p", "q"]
+    with pytest.raises(InputError, match="“One”, “Two”"):
+        read(book, sheet="Three")
+
+
+def test_line_numbers_are_row_numbers(read, xlsx):
+    rows = [[], [None, "A title\non two lines"], [], *([None, *row] for row in ROWS)]
+    table = read(xlsx({"Data": rows}))
+    assert (table.options.header_row, list(table.frame)) == (4, ["when", "y"])
+
+
+@pytest.mark.parametrize("decimal", [None, ".", ","])
+def test_true_numbers_do_not_depend_on_the_decimal_mark(read, xlsx, decimal):
+    rows = [["x", "y"], [1.234, "1,5"], [2.345, "2,5"]]
+    frame = read(xlsx({"Data": rows}), decimal=decimal).frame
+    assert frame.to_numpy().tolist() == [[1.234, 1.5], [2.345, 2.5]]
+
+
+def test_a_workbook_may_not_unpack_past_the_limit(read, xlsx, monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 10**6)
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        read(xlsx({"Data": " " * 10**6}))
+    repeats = "".join(f'<row><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 200))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        read(xlsx({"Data": repeats}, shared=f"<si><t>{'a' * 10_000}</t></si>"))
+
+
+def test_a_far_stray_cell_is_refused_before_memory_is_taken(read, xlsx):
+    cells = '<row><c r="A1"><v>1</v></c></row><row><c r="XFD1048576"><v>1</v></c></row>'
+    with pytest.raises(InputError, match="1,048,576 rows by 16,384 columns"):
+        read(xlsx({"Data": cells}))
+
+
+def test_other_archives_and_damage_are_named(read, xlsx):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("data.csv", "x,y\n1,2\n")
+    with pytest.raises(InputError, match="zip archive"):
+        read(packed.getvalue())
+    with pytest.raises(InputError, match="damaged"):
+        read(xlsx({"Data": ROWS})[:-40])
