@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from smoothers.errors import InputError
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+# The names say what is held. NumPy's stubs lose the exact dtype in ordinary arithmetic.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
 Bools = NDArray[np.bool_]
 
 DAY = np.timedelta64(1, "D")
@@ -32,7 +33,7 @@ def as_floats(values: Any, name: str) -> Floats:
             return np.asarray((np.asarray(values, dtype="datetime64[us]") - EPOCH) / DAY)
         if np.asarray(values).dtype.kind == "m":
             return np.asarray(np.asarray(values) / DAY)
-        floats = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
+        floats: Floats = np.ma.filled(np.ma.array(values, dtype=float, copy=True), np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers or dates: {error}.") from None
     if np.fmax.reduce(np.abs(floats), axis=None, initial=0) > LARGEST:

@@ -25,6 +25,8 @@ class Grain(NamedTuple):
 
     width: float
     rows: float
+    steps: bool = False  # It jumps as each row enters the window.
+    cusps: bool = False  # It has a corner at each row.
 
 
 class Neighbourhood(NamedTuple):

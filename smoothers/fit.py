@@ -13,9 +13,10 @@ from smoothers.engine import Engine, Reading
 from smoothers.errors import InputError
 from smoothers.noise import LocalNoise
 from smoothers.notes import notes_on
+from smoothers.pieces.exact import refitted_press
 from smoothers.residual_df import t_degrees
 from smoothers.sample import Sample
-from smoothers.survey import Survey, refitted_press, survey
+from smoothers.survey import Survey, survey
 
 if TYPE_CHECKING:
     from smoothers.smoother import Smoother
@@ -118,7 +119,7 @@ class Fit:
         return tuple(notes_on(self))
 
     def residuals(self) -> Floats:
-        """y less the fit, for the sample's sorted rows. Quicker than `fitted`, being interpolated."""
+        """y less the fit, for the sorted rows. Quicker than `fitted`, being interpolated."""
         return self.sample.centred_y - self.survey.fitted()
 
     @cached_property

@@ -29,7 +29,7 @@ def notes_on(fit: "Fit") -> Iterator[str]:
     if fit.engine.unsupported(middles).any():
         yield "In gaps with no rows nearby, the curve is unsupported or undefined."
     if unpredicted := pieces.unpredicted.sum():
-        yield f"No other row is in the window of {rows(unpredicted)}, so LOOCV counts a blind guess."
+        yield f"LOOCV counts a blind guess for {rows(unpredicted)} alone in the window."
     if isolated := len(sample.sites.isolated):
         yield f"The LOOCV curve and the choice by it skip {rows(isolated)} far from all others."
     if np.isnan(fit.sigma):

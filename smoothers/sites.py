@@ -51,6 +51,11 @@ class Sites:
         left, right = self.x[above - 1], self.x.take(above + other, mode="wrap")
         return np.where(np.abs(at - left) <= np.abs(right - at), left, right)
 
+    def within(self, at: Floats, distance: Floats) -> Ints:
+        """The start and the stop of the sites no further than this from each point."""
+        start = np.searchsorted(self.x, at - distance)
+        return np.array([start, np.searchsorted(self.x, at + distance, side="right")])
+
     def rounding(self, at: Floats, distance: Floats) -> Floats:
         """How far two distances from `at` may differ and still be equal in other units."""
         size = abs(self.origin) + np.abs(at) + distance

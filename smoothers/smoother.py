@@ -27,7 +27,7 @@ class Smoother(ABC):
         return getattr(self, self.parameter)
 
     def with_value(self, value: float | None) -> Self:
-        return replace(self, **{self.parameter: value})  # type: ignore[arg-type]
+        return replace(self, **{self.parameter: value})
 
     def fit(self, sample: Sample) -> Fit:
         """Fit the sample. Smoothing left as None is chosen by `select`."""

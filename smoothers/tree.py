@@ -77,9 +77,17 @@ class Tree:
         left, right = self.left[nodes, None], self.right[nodes, None]
         return left + (right - left) * ((points + 1) / 2)
 
+    def unit(self, nodes: Ints, x: Floats) -> Floats:
+        """The reverse of `spread`, with one row of x per node."""
+        left, right = self.left[nodes, None], self.right[nodes, None]
+        return np.clip((x - left) * (2 / np.where(right > left, right - left, 1)) - 1, -1, 1)
+
+    def level(self, nodes: Ints) -> Ints:
+        return self.levels + 1 - np.frexp(nodes)[1].astype(np.intp)
+
     def extent(self, nodes: Ints) -> tuple[Ints, Ints]:
         """The range of positions in x that each node covers."""
-        level = self.levels + 1 - np.frexp(nodes)[1].astype(np.intp)
+        level = self.level(nodes)
         start = ((nodes << level) - self.bottom) * BLOCK
         return np.minimum(start, self.size), np.minimum(start + (BLOCK << level), self.size)
 
@@ -101,11 +109,9 @@ class Tree:
         nodes, step = np.r_[self._nodes(level)], _POINTS_IN_CACHE // (BLOCK << drop)
         for parents in np.split(nodes, range(step, len(nodes), step)):
             children = self.slot[(parents[:, None] << drop) + np.arange(1 << drop)]
-            left, right = self.left[parents, None], self.right[parents, None]
             x = self.x.take(children, axis=0).reshape(len(parents), -1)
-            unit = np.clip((x - left) * (2 / np.where(right > left, right - left, 1)) - 1, -1, 1)
             below = amounts.take(children, axis=1).reshape(len(amounts), len(parents), -1)
-            moments = below.swapaxes(0, 1) @ chebvander(unit, BLOCK - 1)
+            moments = below.swapaxes(0, 1) @ chebvander(self.unit(parents, x), BLOCK - 1)
             amounts[:, self.slot[parents]] = moments.swapaxes(0, 1) @ _MOMENTS_TO_PROXIES
 
     def tile(self, start: Ints, stop: Ints) -> Ints:

@@ -10,7 +10,7 @@ from smoothers.tree import BLOCK
 # In bandwidths. A Gaussian window ends anywhere between the two, at weights under 1e-13.
 _GAUSSIAN_REACH = (7.8, 10.0)
 _GAUSSIAN_NODE = 1.6
-_COMPACT_NODE = 0.6
+_COMPACT_NODE = 0.4
 
 
 def cover(sites: Sites, x0: Floats, window: Window, degree: int, split_centre: bool) -> Ints:
@@ -37,9 +37,9 @@ def cover(sites: Sites, x0: Floats, window: Window, degree: int, split_centre: b
 
 
 def _blocks_within(sites: Sites, x0: Floats, distance: Floats) -> tuple[Ints, Ints]:
-    first = np.minimum(np.searchsorted(sites.x, x0 - distance), len(sites) - 1)
-    last = np.maximum(np.searchsorted(sites.x, x0 + distance, side="right") - 1, first)
-    return first // BLOCK, last // BLOCK
+    start, stop = sites.within(x0, distance)
+    first = np.minimum(start, len(sites) - 1)
+    return first // BLOCK, np.maximum(stop - 1, first) // BLOCK
 
 
 def _gaussian_blocks(

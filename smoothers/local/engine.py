@@ -9,6 +9,7 @@ import numpy as np
 from smoothers.arrays import Bools, Floats, Ints
 from smoothers.engine import Grain, Neighbourhood, Reading
 from smoothers.local.cover import cover
+from smoothers.local.running import read_mean
 from smoothers.local.windows import Window, WindowRule
 from smoothers.sample import Sample
 from smoothers.tree import Load
@@ -65,6 +66,9 @@ class LocalEngine:
     def read(
         self, at: Floats, sums: Sequence[Load], squares: Sequence[Load] = (), derivative: int = 0
     ) -> Reading:
+        # Running totals would lose light rows beside heavy ones, so serve equal weights only.
+        if self.grain.steps and self.degree == derivative == 0 and not self.sample.weighted:
+            return read_mean(self.sample, at, self._frame(at).window, sums, squares)
         # A local mean has no slope of its own, so a local line in the same window gives it.
         engine = replace(self, degree=1) if derivative and self.degree == 0 else self
         return engine._solve(at, sums, squares, derivative=derivative)[0]

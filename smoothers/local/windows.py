@@ -45,6 +45,10 @@ class WindowRule(Protocol):
     def for_loocv(self, sites: Sites) -> "WindowRule": ...
 
 
+def _grain(kernel: Kernel, width: float, rows: float) -> Grain:
+    return Grain(width, rows, steps=kernel.power == 0, cusps=kernel.power == 1)
+
+
 def _window(sites: Sites, x0: Floats, kernel: Kernel, radius: Floats) -> Window:
     """Rows exactly on the edge are in if the kernel has weight there, whatever the rounding."""
     radius = np.clip(radius, sites.resolution, 1e9 * sites.range)
@@ -59,7 +63,7 @@ class FixedWidth:
 
     @property
     def grain(self) -> Grain:
-        return Grain(self.bandwidth * (1 if self.kernel.compact else 2), np.inf)
+        return _grain(self.kernel, self.bandwidth * (1 if self.kernel.compact else 2), np.inf)
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
         return _window(sites, x0, self.kernel, np.full(len(x0), self.bandwidth))
@@ -78,7 +82,7 @@ class Span:
 
     @property
     def grain(self) -> Grain:
-        return Grain(np.inf, self.count / 2)
+        return _grain(self.kernel, np.inf, self.count / 2)
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
         radius = distance_to_nth(sites.row_x, x0, self.count) * max(self.span, 1) ** 0.5
@@ -112,7 +116,7 @@ class Neighbours:
 
     @property
     def grain(self) -> Grain:
-        return Grain(np.inf, self.count / 2)
+        return _grain(KERNELS["uniform"], np.inf, self.count / 2)
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
         radius = distance_to_nth(sites.row_x, x0, self.count)
@@ -129,5 +133,5 @@ class Neighbours:
 
 
 def _rows_within(sites: Sites, x0: Floats, distance: Floats) -> Floats:
-    stop = np.searchsorted(sites.x, x0 + distance, side="right")
-    return (sites.starts[stop] - sites.starts[np.searchsorted(sites.x, x0 - distance)]) * 1.0
+    start, stop = sites.starts[sites.within(x0, distance)]
+    return stop - start

@@ -41,20 +41,21 @@ class Factor:
     """A = UᵀU for A = MᵀM, where rows[i] holds the rows of M that start in column i.
 
     U comes from a QR of M, strip by strip. Forming A would square its condition number, which
-    close knots or a far outlier make too large for a Cholesky factor.
+    close knots or a far outlier make too large for a Cholesky factor. Each group's first row is
+    the pivot for its column, and should be its heaviest, or it would swamp the light ones.
     """
 
     def __init__(self, rows: Floats) -> None:
         groups, height, _ = rows.shape
         self.band = np.zeros((groups + WIDTH - 1, WIDTH))
         group, row, column = np.indices((_STRIP, height, WIDTH))
-        row, column = WIDTH - 1 + height * group + row, group + column
+        row, column = _STRIP * row + group, group + column
         diagonal = np.arange(_STRIP + WIDTH - 1)[:, None]
         carried = np.zeros((WIDTH - 1, WIDTH - 1))
         for start in range(0, groups, _STRIP):
             count = min(_STRIP, groups - start)
-            strip = np.zeros((WIDTH - 1 + height * count, count + WIDTH - 1), order="F")
-            strip[: WIDTH - 1, : WIDTH - 1] = carried
+            strip = np.zeros((WIDTH - 1 + height * _STRIP, count + WIDTH - 1), order="F")
+            strip[1 - WIDTH :, : WIDTH - 1] = carried
             strip[row[:count], column[:count]] = rows[start : start + count]
             size = strip.shape[1]
             upper = np.zeros((size, size + WIDTH - 1))

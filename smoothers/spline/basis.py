@@ -98,5 +98,8 @@ class Problem:
         self.basis = basis
         self.data_rows = square_roots(basis.summary(weight))
         penalty = band_of(basis.penalty_rows.swapaxes(1, 2) @ basis.penalty_rows)
+        # Past this penalty the fit is within 1e-7 df of a line, and only rounding would change it.
+        along = (basis.sites.x - basis.sites.x[0]) / basis.sites.range
+        self.stiffest = 1e7 * max(weight.values @ (along * (1 - along)) ** 2 / 3, 1e-30)
         inner = slice(2, -3) if basis.size > 5 else slice(None)
         self.ratio = band_of(basis.summary(weight))[inner, 0].sum() / penalty[inner, 0].sum()

@@ -16,7 +16,9 @@ _POINTS_PER_PASS = 1 << 14
 class SplineEngine:
     def __init__(self, problem: Problem, weight: Load, penalty: float) -> None:
         self.basis, self.weight, self.penalty = problem.basis, weight, penalty
-        rows = np.hstack([problem.data_rows, penalty**0.5 * self.basis.penalty_rows])
+        rows = np.hstack(
+            [min(penalty, problem.stiffest) ** 0.5 * self.basis.penalty_rows, problem.data_rows]
+        )
         self.factor = Factor(rows)
 
     @property

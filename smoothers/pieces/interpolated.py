@@ -1,0 +1,99 @@
+"""Sums over a node from the fit at a few probes, with an estimate of their error."""
+
+import numpy as np
+from numpy.polynomial.chebyshev import chebpts2, chebvander
+
+from smoothers.arrays import Floats, Ints
+from smoothers.engine import Grain
+from smoothers.pieces import Pieces, Values
+from smoothers.sample import Powers, Sample
+from smoothers.sites import Sites
+from smoothers.tree import PROXIES
+
+_DEGREE = 6  # Its square is about as much as a node's proxies can sum.
+_PROBES = chebpts2(_DEGREE + 1)
+_SERIES_AT_PROXIES = chebvander(PROXIES, _DEGREE).T
+# Well under the accuracy promised, since the errors are only estimated.
+_SCORE_TOLERANCE = 1.2e-5
+_DF_TOLERANCE = 5e-4
+
+
+def probes(sites: Sites, nodes: Ints) -> Ints:
+    """Distinct sites near each node's Chebyshev points.
+
+    On evenly spaced x a window between two rows differs from one at a row, every time the same
+    way, so the probes must be sites.
+    """
+    steps = np.arange(_DEGREE + 1)
+    near = np.searchsorted(sites.x, sites.tree.spread(nodes, _PROBES)) - steps
+    last = sites.tree.extent(nodes)[1][:, None] - 1
+    return np.minimum(np.maximum.accumulate(near, axis=1), last - _DEGREE) + steps
+
+
+class Nodes:
+    def __init__(self, sample: Sample, nodes: Ints, at: Ints, probed: Values) -> None:
+        self.sample, self.nodes = sample, nodes
+        # Lowered degrees and high leverage make the fit jump about between the probes.
+        highest = 0.01 if sample.weighted else 0.25
+        calm = (sample.heaviest_weight * probed.leverage < highest) & (probed.lowered == 0)
+        self.wild = ~np.all(calm, axis=1)
+        design = chebvander(sample.sites.tree.unit(nodes, sample.sites.x[at]), _DEGREE)
+        known = np.where(self.wild[:, None], 0, probed).transpose(1, 2, 0)
+        series = np.linalg.solve(design, known).transpose(2, 0, 1)
+        self.fit_series = series[0]
+        self.at = Values(*(series @ _SERIES_AT_PROXIES))
+        # The last two terms of the series stand for those that follow.
+        self.error = Values(*np.linalg.norm(series[:, :, -2:], axis=2))
+        self.amounts = self._amounts(sample.powers)
+        self.pieces = self._sums()
+
+    def _amounts(self, powers: Powers) -> list[Floats]:
+        tree = self.sample.sites.tree
+        return [table[tree.slot[self.nodes]] for table in tree.tables(powers)]
+
+    def _sums(self) -> Pieces:
+        sample, at, tree = self.sample, self.at, self.sample.sites.tree
+        count = tree.tables([sample.count])[0][tree.slot[self.nodes]]
+        cv_squares = _squares(self.amounts, at.cv_fit)
+        leverage = at.cv_leverage
+        if sample.weighted:  # Small leverages let one typical weight stand for the node's rows.
+            twice = _squares(self._amounts(sample.powers_weighted_twice), at.cv_fit).sum(axis=1)
+            typical = twice / np.maximum(cv_squares.sum(axis=1), 1e-200)
+            leverage = leverage * np.clip(typical, 0, sample.heaviest_weight)[:, None]
+        return Pieces(
+            first_site=tree.extent(self.nodes)[0],
+            rows=np.round(count.sum(axis=1)),
+            df=np.vecdot(self.amounts[0], at.leverage),
+            norm=np.vecdot(count, at.norm),
+            rss=_squares(self.amounts, at.fit).sum(axis=1),
+            press=(cv_squares / (1 - leverage) ** 2).sum(axis=1),
+            lowered=np.zeros(len(count)),
+            unpredicted=np.zeros(len(count)),
+        )
+
+    def halvings(self, grain: Grain, other_rss: float, other_df: float) -> Ints:
+        """How many times each node must be halved before its sums can be trusted."""
+        sample, pieces, error = self.sample, self.pieces, self.error
+        df = max(other_df + pieces.df.sum(), 1)
+        rss = max(other_rss + pieces.rss[~self.wild].sum(), 1e-9 * sample.n * sample.variance)
+        # Scores of neighbouring smoothings differ by about df / n, which must stay visible.
+        tolerance = min(_SCORE_TOLERANCE, 0.1 * df / sample.n)
+        allowed, share = tolerance * rss + 1e-290, pieces.rows / sample.n
+        weight, times_y, _ = self.amounts
+        misfit = np.abs(times_y - weight * self.at.fit).sum(axis=1)
+        either_sign = (2 if grain.steps else 0.5) * error.fit * misfit
+        either_sign += (error.leverage + error.cv_leverage) * np.abs(pieces.rss)
+        excesses = [
+            either_sign / (allowed * share**0.5),  # These add up as a root of squares.
+            weight.sum(axis=1) * error.fit**2 / (allowed * share),
+            weight.sum(axis=1) * error.leverage / (_DF_TOLERANCE * df * share**0.5),
+            # Interpolation rounds off the cusp with which each row pulls the fit towards itself.
+            grain.cusps * 0.05 * pieces.df**2 / pieces.rows / tolerance,
+        ]
+        halvings = np.ceil(np.log2(np.clip(np.max(excesses, axis=0), 1, 150)) / 2.5)
+        return np.maximum(halvings, self.wild).astype(np.intp)
+
+
+def _squares(amounts: list[Floats], fit: Floats) -> Floats:
+    total, times_y, times_y_squared = amounts
+    return times_y_squared - fit * (2 * times_y - fit * total)
