@@ -7,10 +7,13 @@ import pandas as pd
 BATCH = 50_000
 
 
-def in_batches(convert: Callable[[pd.Series], pd.Series], cells: pd.Series) -> pd.Series:
+def batches_of(cells: pd.Series) -> list[pd.Series]:
     """pandas holds the interpreter's lock through a call on text, so each call is kept short."""
-    starts = range(0, max(len(cells), 1), BATCH)
-    return pd.concat([convert(cells.iloc[start : start + BATCH]) for start in starts])
+    return [cells.iloc[start : start + BATCH] for start in range(0, max(len(cells), 1), BATCH)]
+
+
+def in_batches(convert: Callable[[pd.Series], pd.Series], cells: pd.Series) -> pd.Series:
+    return pd.concat([convert(batch) for batch in batches_of(cells)])
 
 
 def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: str) -> pd.Series:

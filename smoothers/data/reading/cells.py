@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from smoothers.data.reading.dates import is_clock, is_date
+from smoothers.data.reading.dates import is_clock, is_date, split_year
 from smoothers.data.reading.numbers import NUMBER, common_unit, is_number
 
 MARKERS = frozenset(
@@ -51,7 +51,7 @@ def kind_of(cell: str) -> Kind:
     if len(cell) > LONGEST_VALUE or not re.search(r"\d", cell):
         return "text"
     is_value = is_date(cell) or is_number(cell, common_unit([cell])) or is_clock(cell)
-    return "value" if is_value else "text"
+    return "value" if is_value or split_year(cell) else "text"
 
 
 def is_period(cell: str) -> bool:

@@ -15,6 +15,10 @@ from smoothers.data.reading.coded_dates import decode_dates
 from smoothers.data.reading.words import count, quote
 
 OTHER_ORDER = {"dmy": "mdy", "mdy": "dmy"}
+NAMED_PERIODS = {
+    dates.split_year: "years such as 2009/10 were read as their first year",
+    dates.month_number: "months were read as 1 to 12",
+}
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,11 @@ def _from_text(cells: pd.Series, mark: str | None, order: str | None, separator:
         column = _numbers(cells, unit, mark, separator)
         dropped = ", ".join(map(quote, numbers.decorations(sample, unit)))
         return replace(column, notes=[f"read as numbers, without {dropped}"] if dropped else [])
+    for as_number, note in NAMED_PERIODS.items():
+        if all(map(as_number, sample)):
+            return Column(per_distinct(as_number, cells, "float64"), [note])
     if most(map(dates.is_clock, sample)):
-        hours = per_distinct(dates.parse_clock, cells, "timedelta64[us]").dt.total_seconds() / 3600
+        hours = per_distinct(dates.parse_clock, cells, dates.SPAN).dt.total_seconds() / 3600
         return Column(hours, ["times of day were read as hours"], is_clock=True)
     if most(map(dates.is_date, sample)) and (spelling := dates.spelling_of(sample)):
         if spelling in dates.ORDERS.values():
@@ -62,7 +69,7 @@ def _from_text(cells: pd.Series, mark: str | None, order: str | None, separator:
             column = Column(dates.to_dates(cells, spelling))
         if column.values.notna().any():
             return replace(column, notes=_date_notes(sample, spelling))
-    return Column(_labels(cells, repeats=len(set(sample)) <= 0.9 * len(sample)))
+    return _labels(cells, repeats=len(set(sample)) <= 0.9 * len(sample))
 
 
 def _numbers(cells: pd.Series, unit: str, known: str | None, separator: str) -> Column:
@@ -124,12 +131,20 @@ def _date_notes(sample: list[str], spelling: str) -> list[str]:
     return notes
 
 
-def _labels(cells: pd.Series, repeats: bool) -> pd.Series:
+def _labels(cells: pd.Series, repeats: bool) -> Column:
     def tidy(cell: str) -> str | None:
         return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip() or None
 
     labels = per_distinct(tidy, cells, "str")
-    return labels.astype("category") if repeats else labels
+    if not repeats:
+        return Column(labels)
+    groups = labels.astype("category")
+    seen: dict[str, str] = {}
+    for label in groups.cat.categories[:1000]:
+        twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if twin != label:
+            return Column(groups, [f"{quote(twin)} and {quote(label)} were kept as two labels"])
+    return Column(groups)
 
 
 def _unreadable(cells: pd.Series, values: pd.Series) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Final
 
 import pandas as pd
 
-from smoothers.data.reading.batches import in_batches, per_distinct
+from smoothers.data.reading.batches import batches_of, in_batches, per_distinct
 
 DATETIME: Final = "datetime64[us]"
+SPAN: Final = "timedelta64[us]"
 CENTURY_STARTS = 1940  # for years of two digits
 MONTH_NAMES = (  # English, German, French and Spanish
     "january januar janvier enero",
@@ -84,6 +85,16 @@ def is_clock(cell: str) -> bool:
     return CLOCK.fullmatch(cell.strip()) is not None
 
 
+def split_year(cell: str) -> int | None:
+    """The first year of a season or a financial year, such as 2009/10."""
+    found = re.fullmatch(r"(\d{4})[-/–](\d\d){1,2}", cell.strip())
+    return int(found[1]) if found and (int(found[1]) + 1) % 100 == int(found[2]) else None
+
+
+def month_number(cell: str) -> int | None:
+    return MONTHS.get(cell.strip(" .").lower())
+
+
 def has_zone(cell: str) -> bool:
     clock = CLOCK.search(cell)
     return bool(clock and (clock["zone"] or clock["sign"]))
@@ -129,13 +140,23 @@ def parse_clock(cell: str) -> timedelta | None:
 
 def split_times(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """Each cell's day as text, and its time. Days repeat, so trying two spellings is cheap."""
+    batches = [_split_batch(batch) for batch in batches_of(cells.fillna(""))]
+    days, times = zip(*batches, strict=True)
+    return pd.concat(days), pd.concat(times)
 
-    def clock_part(cell: str) -> str:
-        return clock[0] if (clock := CLOCK.search(cell)) else "0:00"
 
-    clocks = per_distinct(clock_part, cells, "object")
-    times = per_distinct(parse_clock, clocks, "timedelta64[us]")
-    return per_distinct(day_part, cells, "object"), times
+def _split_batch(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+    # Cells are mostly a day, a space and a time. Cut there, both halves repeat and parse once.
+    halves = pd.DataFrame(
+        [cell.partition(" ") for cell in cells.tolist()], cells.index, range(3), object
+    )
+    times = per_distinct(
+        lambda rest: parse_clock(rest) if is_clock(rest) else None, halves[2], SPAN
+    )
+    whole = times.isna()
+    times = times.fillna(per_distinct(parse_clock, cells[whole], SPAN)).fillna(pd.Timedelta(0))
+    days = halves[0].mask(whole, cells)
+    return per_distinct(lambda day: day_part(day).rstrip(","), days, "object"), times
 
 
 def to_days(days: pd.Series, spelling: str) -> pd.Series:

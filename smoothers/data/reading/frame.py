@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.columns import OTHER_ORDER, Column, type_column
+from smoothers.data.reading.date_parts import join_date_parts
 from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.layout import Layout
 from smoothers.data.reading.numbers import OTHER_MARK
@@ -50,7 +50,9 @@ def type_frame(
         for name, column in columns.items()
         if column.doubt
     ]
-    return pd.DataFrame(_with_moments(columns), copy=False), resolved, remarks
+    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    frame, joined = join_date_parts(frame, [name for name in columns if columns[name].is_clock])
+    return frame, resolved, remarks + joined
 
 
 def _choice(columns: list[Column], among: dict[str, str]) -> str | None:
@@ -64,13 +66,3 @@ def offer_other_reading(name: str, column: Column, options: ReadOptions) -> Offe
     message = f"{quote(name)}: {quote(column.doubt)} can be read two ways. It was read {how}."
     change: dict = {option: other}
     return Offer(message, CHOICES[other][2], replace(options, **change), name)
-
-
-def _with_moments(columns: dict[str, Column]) -> dict[str, pd.Series]:
-    """A column of dates followed by a column of times also gives a column of both."""
-    values = {name: column.values for name, column in columns.items()}
-    for day, clock in zip(columns, list(columns)[1:], strict=False):
-        if values[day].dtype.kind == "M" and columns[clock].is_clock:
-            times = np.rint(values[clock].to_numpy() * 3.6e9).astype("timedelta64[us]")
-            values.setdefault(f"{day} and {clock}", values[day] + times)
-    return values

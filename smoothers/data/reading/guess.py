@@ -57,7 +57,12 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
 def _is_id(name: str, values: pd.Series) -> bool:
     if ID.search(name):
         return values.dtype.kind != "M"
-    if values.dtype.kind != "i" or TIME.fullmatch(name) or values.iloc[0] not in (0, 1):
+    if (
+        values.dtype.kind != "i"
+        or TIME.fullmatch(name)
+        or name == "y"
+        or values.iloc[0] not in (0, 1)
+    ):
         return False
     return bool((np.diff(values.iloc[:1000]) == 1).all())
 

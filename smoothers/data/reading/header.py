@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 from smoothers.data.reading.cells import is_period
 from smoothers.data.reading.records import Record
@@ -25,9 +26,14 @@ def value_columns(rows: list[Record]) -> list[int]:
 def first_data_row(rows: list[Record], columns: list[int], width: int) -> int:
     """Find a row that is surely data, then take in the sparse or spoiled rows just above it."""
 
+    above = {row.line: previous for previous, row in pairwise(rows)}
+
     def is_heading(row: Record) -> bool:
         is_words = row.count("text", columns) > row.count("value", columns)
-        heads_periods = _is_periods(row, columns) and not _is_periods(rows[-1], columns)
+        # Under a full header, values that happen to look like years are data.
+        previous = above.get(row.line)
+        is_headed = previous and previous.line == row.line - 1 and len(previous.names()) >= width
+        heads_periods = not is_headed and _is_periods(row, columns)
         return (is_words and row.kinds[0] != "value") or heads_periods
 
     def may_be_data(row: Record) -> bool:
@@ -64,9 +70,7 @@ def find_header(above: list[Record], width: int) -> Record | None:
             continue
         fullest = max(block, key=lambda record: len(record.names()))
         nearest = block[-1]
-        is_full = len(nearest.names()) == len(fullest.names()) or (
-            all(nearest.cells[:width]) and nearest.width == width
-        )
+        is_full = len(nearest.names()) >= min(len(fullest.names()), width)
         header = nearest if is_full and not _is_units(nearest) else fullest
         if header.width > width / 2:
             return header
@@ -88,8 +92,11 @@ def unique_names(names: list[str]) -> list[str]:
 
 def _is_periods(row: Record, columns: list[int]) -> bool:
     cells = [row.cells[column] for column in columns if column < len(row.cells)]
-    periods = {cell for cell in cells if is_period(cell)}
-    return len(periods) >= 2 and len(periods) >= 0.75 * len(columns)
+    periods = [cell for cell in cells if is_period(cell)]
+    years = [cell for cell in periods if cell.isdecimal()]
+    is_ordered = years in (sorted(set(years)), sorted(set(years), reverse=True))
+    is_enough = len(periods) >= (2 if "text" in row.kinds else 3)
+    return is_ordered and is_enough and len(periods) >= 0.75 * len(columns)
 
 
 def _has_words(record: Record) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from smoothers.data.reading.cells import Kind, is_missing, kind_of
+from smoothers.data.reading.cells import Kind, kind_of
 
 SAMPLE_LINES = 1_000
 SAMPLE_BYTES = 400_000
@@ -37,7 +37,7 @@ class Record:
         return sum(self.kinds[column] == kind for column in columns if column < len(self.cells))
 
     def names(self) -> set[str]:
-        return {cell for cell in self.cells if not is_missing(cell)}
+        return set(self.cells) - {""}
 
 
 def first_lines(text: bytes) -> list[str]:

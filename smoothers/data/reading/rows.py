@@ -3,6 +3,7 @@
 import io
 import re
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -17,7 +18,8 @@ from smoothers.errors import InputError
 
 CHUNK_CELLS = 200_000
 LONGEST_FOOTER = 200
-SUMMARY = re.compile(r"(?i)(grand )?(totals?|sum|summe|(ins)?gesamt|mean|average)\b.{0,20}")
+GAPS_CHECKED = 100
+SUMMARY = re.compile(r"(?i)((grand )?totals?\b.{0,20}|sum|summe|(ins)?gesamt|mean|average):?")
 
 
 def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
@@ -91,7 +93,10 @@ def _parse(body: memoryview, layout: Layout, options: ReadOptions) -> pd.DataFra
     # Text may first turn up deep in a column of numbers.
     kinds = (enumerate(dtype.kind for dtype in part.dtypes) for part in parts)
     spoiled = {column for part in kinds for column, kind in part if kind not in "if"} - texts
-    return pd.concat(chunks(texts | spoiled) if spoiled else parts)
+    if spoiled:
+        parts.clear()
+        parts = chunks(texts | spoiled)
+    return pd.concat(parts)
 
 
 def _text_columns(sample: list[Record], decimal: str) -> set[int]:
@@ -106,7 +111,11 @@ def _text_columns(sample: list[Record], decimal: str) -> set[int]:
 
 
 def _record(row: pd.Series) -> Record:
-    return Record(0, ["" if pd.isna(cell) else str(cell).strip() for cell in row])
+    return Record(0, ["" if pd.isna(cell) else _text(cell) for cell in row])
+
+
+def _text(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
 
 
 def _empty(cells: pd.DataFrame, layout: Layout) -> pd.Index:
@@ -134,6 +143,19 @@ def _repeated_headers(cells: pd.DataFrame, layout: Layout) -> pd.Index:
     return cells.index
 
 
+def _later_tables(cells: pd.DataFrame, layout: Layout) -> pd.Index:
+    """Everything from a gap that is followed by another header, perhaps under a title."""
+    last = layout.value_columns[-1]
+    for gap in np.flatnonzero(np.diff(cells.index) > 1)[:GAPS_CHECKED] + 1:
+        for _, row in cells.iloc[gap:-1].head(3).iterrows():
+            record = _record(row)
+            if "value" in record.kinds:
+                break
+            if record.count("text", [last]) and len(record.names()) >= len(layout.names) - 1:
+                return cells.index[gap:]
+    return cells.index[:0]
+
+
 def _footer(cells: pd.DataFrame, layout: Layout) -> pd.Index:
     start = len(cells)
     while start > max(len(cells) - LONGEST_FOOTER, 1):
@@ -157,6 +179,7 @@ NOT_DATA = (
     ("empty row", "", _empty),
     ("comment line", "", _comments),
     ("repeat", " of the header", _repeated_headers),
+    ("line", " of further tables", _later_tables),
     ("line", " of totals or notes below the table", _footer),
     ("row", " with more cells than the table has columns", _too_long),
 )

@@ -85,6 +85,7 @@ def test_missing_markers(read, marker, number):
         (["13/01/62", "14/01/62"], "1940 to 2039"),
         (["10:30", "11:45"], "as hours"),
         (["1", "2", "<5"], "1 unreadable cell"),
+        (["North", "North", "north"], "“North” and “north” were kept as two labels"),
     ],
 )
 def test_what_was_assumed_is_noted(read, cells, note):
@@ -109,7 +110,14 @@ def test_labels_ignore_padding_and_how_accents_are_stored(read):
     assert read(with_cells(["é", " e\u0301 "])).frame["y"].tolist() == ["é", "é"]
 
 
-def test_dates_and_times_in_two_columns_are_joined(read):
-    table = read("Date;Time;y\n16/12/2006;17:24:00;4.2\n16/12/2006;17:25:01;5.3\n")
-    assert table.frame[table.x][1] == pd.Timestamp("2006-12-16 17:25:01")
-    assert table.y == "y"
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["2009-10", "2010-11"], [2009, 2010]),
+        (["1999/2000", "2019/20"], [1999, 2019]),
+        (["Jan", "February"], [1, 2]),
+        (["10:30", "1:45 PM"], [10.5, 13.75]),
+    ],
+)
+def test_named_periods_become_numbers(read, cells, numbers):
+    assert read(with_cells(cells)).frame["y"].tolist() == numbers

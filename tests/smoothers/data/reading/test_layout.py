@@ -57,6 +57,7 @@ def test_separator(line, separator):
         ("lat,lon,height\n52.5,13.4,38\n\nt,a,b\n", 4),
         ("t,a,b\ns,mm,°C\n", 1),
         ("t,a,b\n,(kg),(m)\n", 1),
+        ("t,a,b\nTicker,ABC,ABC\nDate,,\n", 1),
         (",Group,\nt,a,b\n", 2),
         ("Time,Group,Group\nt,a,b\n", 2),
         ("t,a,b\n-----,-----,-----\n", 1),

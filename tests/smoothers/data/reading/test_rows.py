@@ -25,6 +25,17 @@ def test_other_lines_are_left_out_and_counted(read, middle, end, note):
     assert note in table.notes[0]
 
 
+def test_a_second_table_is_not_mixed_into_the_first(read):
+    text = TOP + "\nBy year\n,z\n2001,7\n2002,9\n"
+    assert read(text).frame.equals(read(TOP).frame)
+    assert "4 lines of further tables" in read(text).notes[1]
+    assert read(text, header_row=9).frame["z"].tolist() == [7, 9]
+
+
+def test_a_header_repeated_after_a_gap_continues_the_table(read):
+    assert read(TOP + "\nx,y\n" + BOTTOM).frame.equals(read(TOP + BOTTOM).frame)
+
+
 def test_total_is_a_footer_only_when_it_is_not_a_group(read):
     assert len(read("g,x,y\na,1,2\nb,2,3\nTotal,3,5\n").frame) == 2
     assert len(read("g,x,y\na,1,2\nTotal,1,3\na,2,4\nTotal,2,5\n").frame) == 4

@@ -34,6 +34,11 @@ def test_a_table_with_its_own_x_is_not_turned(read):
     assert (table.x, table.y, table.offers[0].options.wide) == ("Day", "2019", True)
 
 
+def test_values_that_look_like_years_are_not_a_header(read):
+    frame = read("geo,2001,2002,2003\nAT,1990,1995,2000\nBE,5,6,7\nCZ,1800,1900,1950\n").frame
+    assert frame.iloc[0].tolist() == [2001, 1990, 5, 1800]
+
+
 def test_series_are_named_by_the_labels_that_differ(read):
     table = read("unit,geo,sex,2001,2002,2003\nyr,AT,F,1,2,3\nyr,AT,M,2,3,4\nyr,BE,F,3,4,5\n")
     assert list(table.frame) == ["Year", "AT, F", "AT, M", "BE, F"]
