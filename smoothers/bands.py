@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from smoothers.arrays import Floats
+from smoothers.engine import Engine
 from smoothers.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,24 +15,42 @@ if TYPE_CHECKING:
 KINDS = ("confidence", "prediction", "simultaneous")
 # The length of the path that l(x) / ‖l(x)‖ traces, per unit of the fit's df.
 _PATH_PER_DF = 4.0
+_SHAKY = 4  # Times the fit's mean variance.
+_MOST_WIDENING = 3  # What a quadratic costs over a mean, at an edge.
 
 
 def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Floats:
     if kind not in KINDS:
         raise InputError(f"kind is {kind!r}. Use one of: {', '.join(KINDS)}.")
     # A new row's error includes the fit's bias, and so do the residuals that measure it.
-    engine = fit.engine if textbook or kind == "prediction" else fit.less_biased
-    reading = engine.read(at, [fit.sample.response], [fit.sample.weight])
-    centre, norm = reading.sums[0] + fit.sample.centre, reading.squares[0]
+    new_row = kind == "prediction"
+    centre, norm = _read(fit.engine, fit, at) if textbook or new_row else _debiased(fit, at)
     if textbook:
-        variance = fit.sigma**2 * (norm + (kind == "prediction"))
+        variance = fit.sigma**2 * (norm**2 + new_row)
         degrees = np.array(fit.t_degrees)
     else:
-        variance = fit.noise.of_estimate(at, norm, 1 / np.maximum(norm, 1e-300))
-        variance += fit.noise.variance(at) * (kind == "prediction")
+        variance = fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300))
+        variance += fit.noise.variance(at) * new_row
         degrees = fit.noise.degrees(at)
     path = _PATH_PER_DF * fit.df * (kind == "simultaneous")
-    return _around(centre, variance, multiplier(level, degrees, path))
+    return _around(centre + fit.sample.centre, variance, multiplier(level, degrees, path))
+
+
+def _read(engine: Engine, fit: "Fit", at: Floats) -> Floats:
+    """The centred estimate, and ‖l‖."""
+    reading = engine.read(at, [fit.sample.response], [fit.sample.weight])
+    return np.vstack([reading.sums, np.sqrt(np.maximum(reading.squares, 0))])
+
+
+def _debiased(fit: "Fit", at: Floats) -> Floats:
+    """The less biased estimate, drawn back towards the fit where too few rows carry it."""
+    better = _read(fit.less_biased, fit, at)
+    if (shaky := better[1] ** 2 > _SHAKY * fit.survey.norm / fit.sample.n).any():
+        plain = _read(fit.engine, fit, at[shaky])
+        share = np.fmin(_MOST_WIDENING * plain[1] / better[1, shaky], 1)
+        # Blending the norms overstates the blend's norm, so errs on the safe side.
+        better[:, shaky] += np.nan_to_num((1 - share) * (plain - better[:, shaky]))
+    return better
 
 
 def slope_band(fit: "Fit", at: Floats, level: float, path: float = 0) -> Floats:

@@ -1,37 +1,73 @@
-"""Lone gross outliers, which would otherwise decide the automatic smoothing."""
+"""Lone gross outliers, which would otherwise decide the automatic smoothing.
+
+Tied rows are judged by their x alone, so the order of the rows never matters.
+"""
 
 import numpy as np
 
+from smoothers.arrays import Floats, Ints, ranges
 from smoothers.sample import Sample
 
 _GROSS = 6  # In standard deviations of the noise nearby.
-_MEDIAN_STEP = 0.954  # The median of |yᵢ₊₁ − yᵢ| for unit normal noise.
-_AROUND = np.arange(-10, 11)
+_FEWEST_ROWS = 15
+_SUSPECTS = 64
+_NEARBY = 21
+_CROWD = 6  # More rows than this at one x vouch for their own level.
+_MEDIAN_SQUARE = 0.455  # Of unit normal noise.
+_TELLING = 0.01  # An outlier with less than this share of all the noise cannot move the choice.
 
 
 def without_spikes(sample: Sample) -> tuple[Sample, int]:
-    """The sample with its few gross outliers moved to their neighbours' median, and how many."""
+    """The sample with its few gross outliers moved to the level beside them, and how many."""
     tamed, count = sample.remember("spikes", lambda: _tame(sample))
     return tamed or sample, count
 
 
 def _tame(sample: Sample) -> tuple[Sample | None, int]:
-    y = sample.centred_y
-    if sample.n < len(_AROUND):
+    if sample.n < _FEWEST_ROWS or len(sample.sites) < 4:
         return None, 0
-    steps = np.abs(np.diff(y))
-    usual = np.median(steps[steps > 0][:: 1 + sample.n // 10_000]) if steps.any() else 0
-    jumps = np.flatnonzero(steps > (_GROSS - 2) * usual / _MEDIAN_STEP)
-    suspects = np.union1d(jumps, jumps + 1)
-    if len(suspects) > sample.n / 4:
-        return None, 0
-    middle = np.clip(suspects, 3, sample.n - 4)
-    typical = np.median(y[middle[:, None] + np.arange(-3, 4)], axis=1)
-    wide = np.clip(suspects, 10, sample.n - 11)[:, None] + _AROUND
-    nearby = np.quantile(np.abs(np.diff(y[wide])), 0.5, axis=1)
-    gross = np.abs(y[suspects] - typical) > _GROSS * np.maximum(nearby, usual) / _MEDIAN_STEP
-    if not 0 < gross.sum() <= max(3, sample.n / 50):
+    starts, noise = sample.sites.starts, _noise_by_site(sample)
+    noisiest = np.argpartition(noise, -min(_SUSPECTS, len(noise)))[-_SUSPECTS:]
+    suspects = np.union1d(noisiest, np.maximum(noisiest - 1, 0))
+    counts = starts[suspects + 1] - starts[suspects]
+    rows = ranges(starts[suspects], starts[suspects + 1])
+    usual = np.median(noise[:: 1 + len(noise) // 10_000]) / _MEDIAN_SQUARE
+    width = min(_NEARBY, len(noise))
+    around = np.clip(suspects - width // 2, 0, len(noise) - width)[:, None] + np.arange(width)
+    nearby = np.median(noise[around], axis=1) / _MEDIAN_SQUARE
+    limit = np.maximum(_GROSS**2 * np.maximum(nearby, usual), _TELLING * sample.n * usual)
+    lowest, highest = np.repeat(_levels(sample, suspects), counts, axis=1)
+    y = sample.centred_y[rows]
+    level = np.clip(y, lowest, highest)
+    gross = sample.weights[rows] * (y - level) ** 2 > np.repeat(limit, counts)
+    places = len(np.unique(sample.sites.row_x[rows[gross]]))
+    if not usual or not 0 < places <= max(3, len(noise) / 50):
         return None, 0  # Many "outliers" are simply the shape of the noise.
     tamed = sample.y
-    tamed[suspects[gross]] = typical[gross] + sample.centre
+    tamed[rows[gross]] = level[gross] + sample.centre
     return sample.revalued(tamed), int(gross.sum())
+
+
+def _noise_by_site(sample: Sample) -> Floats:
+    """A rough noise variance at each x, from its own rows and the step from the x before."""
+    steps = np.diff(sample.site_means, prepend=sample.site_means[1]) ** 2
+    if not (sample.sites.tied or sample.weighted):
+        return steps / 2
+    spread = 1 / sample.weight.values
+    steps /= spread + np.r_[spread[1], spread[:-1]]
+    return (steps + sample.site_spread) / sample.count.values
+
+
+def _levels(sample: Sample, sites: Ints) -> Floats:
+    """The least and greatest level that the curve might have: a jump lies between the two."""
+    x, means = sample.sites.x, sample.site_means
+    before, after = _extended(x[:3], means[:3]), _extended(x[:-4:-1], means[:-4:-1])
+    padded = np.pad(means, 4, constant_values=(before, after))
+    sides = [np.median(padded[sites[:, None] + np.arange(5) + way], axis=1) for way in (0, 4)]
+    own = np.where(sample.count.values[sites] > _CROWD, means[sites], sides[0])
+    return np.sort([*sides, own], axis=0)[::2]
+
+
+def _extended(x: Floats, y: Floats) -> float:
+    """Where the second and third points put the first, so that a steep end is no outlier."""
+    return y[1] + (y[1] - y[2]) * min((x[1] - x[0]) / (x[2] - x[1]), 3)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from smoothers.smoother import Smoother
 
 _FIRST_REACH = 100
+_SURCHARGE = 0.3  # On GCV's price of 2 per df, because its chance minima are all on the rough side.
 
 
 class Scores(NamedTuple):
@@ -71,15 +72,16 @@ class ScoreCurve:
 
     @cached_property
     def auto(self) -> Floats:
-        """GCV with tr(SR) for tr S, lone outliers tamed, and AICc's guard against interpolating."""
+        """GCV with tr SR for tr S, lone outliers tamed, and AICc's guard against interpolating."""
         tamed, _ = without_spikes(self.sample)
         curve = self if tamed is self.sample else ScoreCurve(self.smoother, tamed, self.values)
         noise, df = dependence(tamed), curve.df
         spent = noise.inflation(len(tamed.sites) / df) * df / tamed.n
         rows = tamed.n / noise.repeats
         with np.errstate(invalid="ignore", divide="ignore"):
-            guard = _aicc_penalty(df, rows) + 2 * np.log1p(-df / rows)
-            return _penalised(curve.training, guard - 2 * np.log1p(-spent))
+            # AICc less its large-sample limit: nothing, until few residuals are left to judge by.
+            guard = _aicc_penalty(df, rows) - 2 * df / np.maximum(rows - df, 1)
+            return _penalised(curve.training, guard - 2 * np.log1p(-spent) + _SURCHARGE * spent)
 
     def minima(self, score: str) -> Ints:
         """The places in `values` of a score's local minima, lowest first, without mere jitter."""
