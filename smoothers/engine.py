@@ -30,10 +30,10 @@ class Grain(NamedTuple):
 
 
 class Neighbourhood(NamedTuple):
-    """How a local method sees the data from one x₀."""
+    """How a method sees the data from one x₀."""
 
-    radius: float  # The bandwidth there.
     reach: float  # Beyond this distance, weights are too small to see.
+    kernel_name: str
 
 
 class Engine(Protocol):
@@ -60,3 +60,11 @@ class Engine(Protocol):
 
     def unsupported(self, at: Floats) -> Bools:
         """Where no row is near enough for the estimate to mean much."""
+
+    def neighbourhood(self, x0: float) -> Neighbourhood: ...
+
+    def raw_kernel(self, x0: float, x: Floats) -> Floats:
+        """The symmetric kernel that `shape` starts from, or tends to, on the same scale."""
+
+    def local_polynomial(self, x0: float, x: Floats) -> Floats | None:
+        """The polynomial fitted in the window at x₀, along x, if the method fits one."""

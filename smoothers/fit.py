@@ -118,10 +118,6 @@ class Fit:
     def notes(self) -> tuple[str, ...]:
         return tuple(notes_on(self))
 
-    def residuals(self) -> Floats:
-        """y less the fit, for the sorted rows. Quicker than `fitted`, being interpolated."""
-        return self.sample.centred_y - self.survey.fitted()
-
     @cached_property
     def t_degrees(self) -> float:
         """δ₁² / δ₂, the degrees of freedom of the textbook band."""

@@ -10,6 +10,7 @@ import numpy as np
 from smoothers.engine import Engine
 from smoothers.errors import InputError
 from smoothers.fit import Fit
+from smoothers.kernels import KERNELS
 from smoothers.sample import Sample
 from smoothers.scale import Scale
 from smoothers.selection import select
@@ -56,6 +57,24 @@ class Smoother(ABC):
     def scored(self, sample: Sample) -> Sample:
         """The sample on which its scores are computed."""
         return sample
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    @property
+    def kernel_formula(self) -> str:
+        if (kernel := KERNELS.get(getattr(self, "kernel", ""))) is None:
+            return ""
+        return f"K(u)={kernel.formula}" + r"\quad\text{for }|u|\le1" * kernel.compact
+
+    @property
+    def has_plug_in(self) -> bool:
+        return False
+
+    def in_r(self, sample: Sample) -> str | None:
+        """R code that turns x, y, w and `at` into the same curve, `fit`, if R has the method."""
+        return None
 
     def plug_in(self, sample: Sample) -> float:
         raise InputError("The plug-in rule is for local polynomials of degree 1. Try another rule.")

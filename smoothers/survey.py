@@ -58,15 +58,19 @@ class Survey:
         spare = 1 - self.df / self.sample.n
         return self.rss / self.sample.n / spare**2 if spare > 1e-7 else np.inf
 
-    def fitted(self) -> Floats:
-        """The centred fit at every sorted row, as interpolated: quick, and good for residuals."""
+    def fitted(self, rows: Ints | None = None) -> Floats:
+        """The centred fit at some or all of the sorted rows: interpolated, so quick."""
         sites, tree = self.sample.sites, self.sample.sites.tree
-        fits = np.empty(len(sites))
-        fits[self.sites] = self.site_fits
-        for start, stop, series in zip(*tree.extent(self.nodes), self.node_series, strict=True):
-            x = sites.x[start:stop]
-            fits[start:stop] = chebval((x - x[0]) * (2 / (x[-1] - x[0])) - 1, series)
-        return sites.per_row(fits)
+        wanted = np.arange(len(sites))
+        if rows is not None:
+            wanted = np.searchsorted(sites.starts, rows, side="right") - 1 if sites.tied else rows
+        fits = np.empty(len(wanted))
+        start, stop = (np.searchsorted(wanted, self.sites, side) for side in ("left", "right"))
+        fits[ranges(start, stop)] = np.repeat(self.site_fits, stop - start)
+        extents = np.searchsorted(wanted, np.transpose(tree.extent(self.nodes)))
+        for node, (start, stop), series in zip(self.nodes, extents, self.node_series, strict=True):
+            fits[start:stop] = chebval(tree.unit(node, sites.x[wanted[start:stop]]), series)
+        return fits if rows is not None else sites.per_row(fits)
 
 
 def survey(

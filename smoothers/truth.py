@@ -102,11 +102,15 @@ class Experiment:
         fit = Fit(smoother, self.noiseless)
         return fit.along(at, lambda x: fit.engine.read(x, self._fresh).sums + fit.sample.centre)
 
+    def fresh_sample(self, number: int) -> Floats:
+        """The mean y at each distinct x, in one of those samples."""
+        return self._fresh[number].values / self.noiseless.weight.values + self.noiseless.centre
+
     @cached_property
     def _fresh(self) -> list[Load]:
         sample, random = self.noiseless, np.random.default_rng(0)
         spread = self.noise_sd * np.sqrt(sample.weight.values)
-        count = int(np.clip(4e6 // len(spread), 4, FRESH_SAMPLES))  # Each holds a full column.
+        count = int(np.clip(8e6 // len(spread), 4, FRESH_SAMPLES))  # Each holds a full column.
         draws = (random.standard_normal(len(spread)) for _ in range(count))
         return [Load(sample.response.values + spread * draw) for draw in draws]
 

@@ -20,6 +20,7 @@ class Example:
     description: str
     credit: str
     licence: str
+    truth: str | None = None  # The key of the curve that it was simulated from.
 
     def frame(self) -> pd.DataFrame:
         return pd.read_csv(FOLDER / self.file)
@@ -61,6 +62,16 @@ EXAMPLES: dict[str, Example] = {
         description="Monthly values from 1959 to 1997: a yearly cycle on top of a steady rise.",
         credit="Keeling and Whorf, Scripps Institution of Oceanography, via R's datasets",
         licence=R_LICENCE,
+    ),
+    "exa": Example(
+        file="exa.csv",
+        title="Härdle's example A",
+        x="x",
+        y="y",
+        description="A textbook sample from sin³(2πx³): flat at first, then bending sharply.",
+        credit="Härdle (1991), via R's faraway",
+        licence="GPL",
+        truth="bumps",
     ),
     "cars": Example(
         file="cars.csv",

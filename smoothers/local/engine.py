@@ -18,7 +18,7 @@ DEGREES = (0, 1, 2, 3)
 _POINTS_PER_PASS = 2048
 _AMOUNTS_IN_CACHE = 30_000
 _SINGULAR = 1e-10  # A power of x adds nothing when this little of it is new.
-_GAUSSIAN_VISIBLE = 3.5  # In bandwidths.
+_GAUSSIAN_VISIBLE = 3  # In bandwidths.
 
 
 class _Frame(NamedTuple):
@@ -91,14 +91,13 @@ class LocalEngine:
 
     def neighbourhood(self, x0: float) -> Neighbourhood:
         window = self._frame(np.array([x0])).window
-        return Neighbourhood(float(window.radius[0]), float(_visible_reach(window)[0]))
+        return Neighbourhood(float(_visible_reach(window)[0]), "Raw kernel")
 
     def raw_kernel(self, x0: float, x: Floats) -> Floats:
         """The weights that a local mean would give in the same window."""
         return replace(self, degree=0).shape(np.array([x0]), x)[0]
 
     def local_polynomial(self, x0: float, x: Floats) -> Floats:
-        """The polynomial fitted in the window at x₀, evaluated along x."""
         reading, _ = self._solve(np.full(len(x), x0), [self.sample.response], evaluate_at=x)
         return reading.sums[0]
 

@@ -67,5 +67,16 @@ class Loess(Smoother):
         linear = replace(self, span=None, robust=False)
         return sample.remember(linear, lambda: pseudo_values(linear, sample))
 
+    def in_r(self, sample: Sample) -> str | None:
+        if self.kernel != "tricube" or self.degree > 2:
+            return None
+        family = "symmetric" if self.robust else "gaussian"
+        return (
+            "# R's default surface interpolates; the direct one is the exact fit.\n"
+            f"model <- loess(y ~ x, weights = w, span = {self.span}, degree = {self.degree},\n"
+            f'               family = "{family}", surface = "direct")\n'
+            "fit <- predict(model, data.frame(x = at))"
+        )
+
     def details(self, sample: Sample) -> dict[str, float]:
         return {"neighbours": rows_in_span(self._chosen(), sample.n)}

@@ -36,7 +36,9 @@ class KNearest(Smoother):
         return LocalEngine(sample, Neighbours(k), degree=0)
 
     def less_biased(self, sample: Sample) -> LocalEngine:
-        return self.engine(sample).of_higher_order()
+        # In the same window a quadratic would make the band half as wide again.
+        wider = min(round(1.2 * self._chosen()), sample.n)
+        return KNearest(wider).engine(sample).of_higher_order()
 
     def scale(self, sample: Sample, df: float) -> Scale:
         return Scale(max(1, int(sample.n / max(2, min(df, len(sample.sites))))), sample.n, step=1)

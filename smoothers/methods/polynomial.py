@@ -14,6 +14,8 @@ from smoothers.sample import Sample
 from smoothers.scale import Scale, width_for_df
 from smoothers.smoother import Smoother, check_choice, check_positive
 
+_KSMOOTH = {"uniform": ("box", 0.5), "gaussian": ("normal", 0.3706506)}
+
 
 @dataclass(frozen=True)
 class LocalPolynomial(Smoother):
@@ -48,7 +50,9 @@ class LocalPolynomial(Smoother):
         return LocalEngine(sample, rule, int(self.degree))
 
     def less_biased(self, sample: Sample) -> LocalEngine:
-        return self.engine(sample).of_higher_order()
+        # From a mean or a line to a quadratic, a flat kernel's band would grow by half.
+        wider = 1.15 if self.degree < 2 and KERNELS[self.kernel].compact else 1
+        return self.with_value(wider * self._chosen()).engine(sample).of_higher_order()
 
     def scale(self, sample: Sample, df: float) -> Scale:
         gaps, counts = sample.remember("gap sizes", lambda: _gap_sizes(sample))
@@ -57,8 +61,35 @@ class LocalPolynomial(Smoother):
         rough = height * width_for_df(gaps, counts, min(df, len(sample.sites) - 1))
         return Scale(min(rough, (right - left) / 2), 2 * (right - left))
 
+    @property
+    def name(self) -> str:
+        return ("Nadaraya–Watson", "Local linear", "Local quadratic", "Local cubic")[self.degree]
+
+    @property
+    def has_plug_in(self) -> bool:
+        return self.degree == 1
+
+    def in_r(self, sample: Sample) -> str | None:
+        if sample.weighted:
+            return None
+        h = self._chosen()
+        if self.degree == 0 and self.kernel in _KSMOOTH:
+            kernel, ratio = _KSMOOTH[self.kernel]
+            return (
+                f"# ksmooth's bandwidth is h / {ratio}.\n"
+                f'fit <- ksmooth(x, y, "{kernel}", bandwidth = {h} / {ratio}, x.points = at)$y'
+            )
+        if self.kernel == "gaussian":
+            return (
+                "# locpoly bins x and cuts the kernel short, so it agrees to about three figures.\n"
+                f"binned <- KernSmooth::locpoly(x, y, degree = {self.degree}, bandwidth = {h},\n"
+                "                              gridsize = 20001, truncate = FALSE)\n"
+                "fit <- approx(binned, xout = at, rule = 2)$y"
+            )
+        return None
+
     def plug_in(self, sample: Sample) -> float:
-        if self.degree != 1:
+        if not self.has_plug_in:
             return super().plug_in(sample)
         return plug_in_bandwidth(sample, KERNELS[self.kernel])
 

@@ -71,6 +71,15 @@ class SmoothingSpline(Smoother):
         count <<= int(np.ceil(np.log2(_KNOTS_PER_DF * df / count)))
         return replace(self, knots=min(count, available))
 
+    def in_r(self, sample: Sample) -> str:
+        spar, knots = self._chosen(), self._knot_count(sample)
+        # R pools x within a millionth of the interquartile range, which must not be zero.
+        return (
+            f"model <- smooth.spline(x, y, w, spar = {spar}, nknots = {knots},\n"
+            "                       tol = max(1e-6 * IQR(x), 1e-12 * diff(range(x))))\n"
+            "fit <- predict(model, at)$y"
+        )
+
     def details(self, sample: Sample) -> dict[str, float]:
         return {"λ": self.lam(sample), "knots": self._knot_count(sample)}
 

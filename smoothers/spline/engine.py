@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from smoothers.arrays import Bools, Floats, Ints
-from smoothers.engine import Grain, Reading
+from smoothers.engine import Grain, Neighbourhood, Reading
 from smoothers.spline.banded import WIDTH, Factor, band_of, blocks_of
 from smoothers.spline.basis import Problem
 from smoothers.tree import Load
@@ -52,8 +52,14 @@ class SplineEngine:
         return np.array([_combine(*along, spline) for spline in self.factor.solve(probes.T).T])
 
     def left_out(self, sites: Ints, load: Load) -> Floats:
-        estimates = np.empty(len(sites))
-        for place, site in enumerate(sites):
+        if not len(sites):
+            return np.zeros(0)
+        # A refit costs a whole factor, and the shortcut holds here until very near 0 / 0.
+        reading = self.read(self.basis.sites.x[sites], [load])
+        spare = 1 - self.weight.values[sites] * reading.own
+        estimates = (reading.sums[0] - reading.own * load.values[sites]) / np.maximum(spare, 1e-9)
+        for place in np.flatnonzero(spare < 1e-9):
+            site = sites[place]
             weight, rest = Load(self.weight.values.copy()), Load(load.values.copy())
             weight.values[site] = rest.values[site] = 0
             engine = SplineEngine(Problem(self.basis, weight), weight, self.penalty)
@@ -65,6 +71,31 @@ class SplineEngine:
 
     def unsupported(self, at: Floats) -> Bools:
         return np.zeros(len(at), bool)
+
+    def neighbourhood(self, x0: float) -> Neighbourhood:
+        # Where Silverman's kernel first crosses zero.
+        return Neighbourhood(0.75 * np.pi * 2**0.5 * self._bandwidth(x0), "Silverman's kernel")
+
+    def raw_kernel(self, x0: float, x: Floats) -> Floats:
+        bandwidth = self._bandwidth(x0)
+        u = np.abs(x - x0) / bandwidth / 2**0.5
+        height = (bandwidth / self.basis.sites.range) ** 3 / self.penalty
+        return height * np.exp(-u) * np.sin(u + np.pi / 4) / 2
+
+    def local_polynomial(self, x0: float, x: Floats) -> None:
+        return None
+
+    def _bandwidth(self, x0: float) -> float:
+        """(λ / density)^¼, with the density of the weight within about that distance."""
+        knots = self.basis.knots
+        below = np.cumsum(np.append(0, self.basis.summary(self.weight).sum(axis=(1, 2))))
+        centre = np.clip(x0 / self.basis.sites.range, knots[0], knots[-1])
+        width = (self.penalty / below[-1]) ** 0.25
+        for _ in range(3):
+            ends = np.clip([centre - 2 * width, centre + 2 * width], knots[0], knots[-1])
+            weight = max(np.ptp(np.interp(ends, knots, below)), 1e-9)
+            width = (self.penalty * np.ptp(ends) / weight) ** 0.25
+        return float(width * self.basis.sites.range)
 
 
 def _combine(first: Ints, values: Floats, coefficients: Floats) -> Floats:

@@ -14,3 +14,4 @@ write_example(
   "co2", round(time(datasets::co2), 4), datasets::co2, c("Year", "CO\u2082 (ppm)"))
 with(datasets::cars, write_example(
   "cars", speed, dist, c("Speed (mph)", "Stopping distance (ft)")))
+with(faraway::exa, write_example("exa", x, y, c("x", "y")))

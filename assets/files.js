@@ -1,0 +1,110 @@
+// Files in, by picker, drop or paste; and files out.
+(() => {
+  const app = window.smoothscope;
+  const UNREACHABLE = "The server could not be reached, so nothing has changed. Try again.";
+
+  // Shows progress while the work lasts, and its error if it fails.
+  async function transfer(words, work) {
+    app.transferring = true;
+    app.say("message", "");
+    app.say("status", words);
+    try {
+      await work();
+    } catch (error) {
+      app.say("message", error instanceof TypeError ? UNREACHABLE : error.message);
+    }
+    app.transferring = false;
+    app.say("status", "");
+  }
+
+  async function post(route, fields) {
+    const response = await fetch(app.url(route), { method: "POST", body: new URLSearchParams(fields) });
+    if (response.ok) return response;
+    throw new Error((await response.json().catch(() => ({}))).error ?? UNREACHABLE);
+  }
+
+  // fetch reports no progress on what it sends.
+  const send = (file, name) =>
+    new Promise((resolve, reject) => {
+      const request = new XMLHttpRequest();
+      request.open("POST", app.url(`upload?${new URLSearchParams({ name })}`));
+      request.responseType = "json";
+      request.upload.onprogress = ({ loaded, total }) =>
+        app.say("status", loaded < total ? `Sending ${name}: ${Math.round((100 * loaded) / total)}%` : `Reading ${name}…`);
+      request.onloadend = () => {
+        const tooLarge = request.status === 413 && "This file is larger than the server accepts.";
+        if (request.status === 200) resolve(request.response);
+        else reject(new Error(request.response?.error ?? (tooLarge || UNREACHABLE)));
+      };
+      request.send(file);
+    });
+
+  const upload = (file, name = file.name) =>
+    transfer(`Sending ${name}…`, async () => {
+      const { bytes } = await (await fetch(app.url("limits"))).json();
+      if (file.size > bytes) {
+        throw new Error(`${name} has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${bytes / 1e6} MB.`);
+      }
+      const { secret, shared } = app.upload;
+      app.upload = await send(file, name);
+      app.change("upload", app.lost);
+      // Nothing can reach the file before it any more, unless a link to it was made.
+      if (secret && !shared) await post("remove", { secret });
+    });
+
+  function save(address, name) {
+    Object.assign(document.createElement("a"), { href: address, download: name }).click();
+  }
+
+  app.saveImage = ({ format, figure }) =>
+    transfer("Drawing the figure…", async () => {
+      const size = { width: 900, height: 560, scale: format === "png" ? 3 : 1 };
+      save(await Plotly.toImage(figure, { format, ...size }), `smoothscope.${format}`);
+    });
+
+  const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+  picker.onchange = () => upload(picker.files[0]).then(() => (picker.value = ""));
+  document.body.append(picker);
+
+  Object.assign(app.actions, {
+    "pick-file": () => picker.click(),
+
+    "remove-upload": () =>
+      transfer("Removing the file…", async () => {
+        await post("remove", { secret: app.upload.secret });
+        app.upload = {};
+        app.change("data", null);
+      }),
+
+    download: (sheet) =>
+      transfer("Preparing the file…", async () => {
+        const response = await post(`download/${sheet}`, { link: app.link, token: app.upload.token });
+        const address = URL.createObjectURL(await response.blob());
+        save(address, `smoothscope-${sheet}.csv`);
+        setTimeout(() => URL.revokeObjectURL(address), 60_000);
+      }),
+  });
+
+  const holdsFiles = (event) => event.dataTransfer.types.includes("Files");
+  const showDropZone = (shown) => document.body.toggleAttribute("data-dropping", shown);
+  document.addEventListener("dragover", (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    showDropZone(true);
+  });
+  document.addEventListener("dragleave", (event) => event.relatedTarget || showDropZone(false));
+  document.addEventListener("drop", (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    showDropZone(false);
+    upload(event.dataTransfer.files[0]);
+  });
+
+  document.addEventListener("paste", ({ target, clipboardData }) => {
+    if (target.matches?.('input[type="text"], input[type="search"]')) return;
+    // A spreadsheet also offers a picture of its cells, so the text comes first.
+    const cells = clipboardData.getData("text/plain");
+    if (cells.trim().includes("\n")) upload(new Blob([cells]), "pasted.tsv");
+    else if (clipboardData.files.length) upload(clipboardData.files[0]);
+  });
+})();

@@ -1,0 +1,1 @@
+"""What happens: the request loop, uploads, downloads and the one cache."""

@@ -1,0 +1,162 @@
+"""How each thing that a person does turns one state into the next."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import Any
+
+from callbacks import gestures
+from layouts.controls import SLIDER_STEPS
+from layouts.data_controls import SIZES
+from layouts.lessons import lessons
+from layouts.link import from_link, parsed, reset
+from layouts.scene import Scene, Supply
+from layouts.source import READ_KEYS
+from layouts.state import State, number, one_of, text
+from layouts.text import parse_duration, rounded
+from layouts.views import VIEWS
+from smoothers import InputError
+from smoothers.data.columns import number_or_date
+from smoothers.data.dataset import Recipe
+
+_SMOOTHING = ("smooth", "df", "knots")
+_ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")
+_COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page")
+_DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool")
+# What stops making sense when a key changes.
+_RESETS: dict[str, tuple[str, ...]] = {
+    "data": _DATA,
+    **dict.fromkeys(("x", "logx"), (*_SMOOTHING, *_ON_THE_PLOT, "x0")),
+    **dict.fromkeys(("y", "logy"), ("exclude", "edits", "yrange")),
+    **dict.fromkeys(("n", "seed", "spread"), ("exclude", "edits")),
+    **dict.fromkeys(
+        ("sheet", "separator", "header", "encoding", "wide"),
+        (*_COLUMNS, *_SMOOTHING, *_ON_THE_PLOT, "x0"),
+    ),
+    "filter": ("keep", "low", "high"),
+    "group": ("focus",),
+    "method": ("kernel", "degree", "robust", "knots"),
+    "by": ("smooth", "df"),
+    "smooth": ("df",),
+    "df": ("smooth",),
+    "view": ("part", "show", "tool", "drawn"),
+    "part": ("show", "drawn"),
+    "edge": ("x0", "xrange", "yrange"),
+    "lesson": ("step",),
+}
+
+
+def scene_of(state: State, supply: Supply) -> Scene:
+    return Scene(state, supply, VIEWS[state.view].rest)
+
+
+def with_key(state: State, key: str, given: Any) -> State:
+    value = parsed(key, given)
+    if value == getattr(state, key) and key != "by":
+        return state
+    return replace(reset(state, *_RESETS.get(key, ())), **{key: value})
+
+
+def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
+    """A link that names only a lesson's step takes the rest from that step."""
+    looks = {"theme": state.theme, "present": state.present}
+    state, notes = from_link(link, replace(start, **looks))
+    state, problems = checked(state)
+    if state.lesson and "data=" not in link:
+        step = lessons()[state.lesson].steps[state.step - 1]
+        state, more = checked(from_link(link, from_link(step.link, State(**looks))[0])[0])  # type: ignore[arg-type]
+        problems += more
+    return state, list(dict.fromkeys(notes + problems))
+
+
+def checked(state: State) -> tuple[State, list[str]]:
+    """Reset the keys whose choices depend on the tables of views and lessons."""
+    notes = []
+    choices: dict[str, Callable[[State], Any]] = {
+        "view": lambda state: VIEWS,
+        "part": lambda state: VIEWS[state.view].parts,
+        "tool": lambda state: VIEWS[state.view].tools,
+        "lesson": lambda state: lessons(),
+        "step": lambda state: (
+            range(1, 1 + len(lessons()[state.lesson].steps)) if state.lesson else ()
+        ),
+    }
+    for key, allowed in choices.items():
+        value = getattr(state, key)
+        if value != getattr(State, key) and value not in allowed(state):
+            notes.append(f"There is no {key} {value!r:.40} here, so the default is used.")
+            state = reset(state, key)
+    return state, notes
+
+
+def _slide(scene: Scene, place: Any) -> State:
+    value = scene.scale.value(number(0, SLIDER_STEPS)(place) / SLIDER_STEPS)
+    return with_key(scene.state, "smooth", rounded(value, 8 if scene.scale.step else 4))
+
+
+def _type(scene: Scene, typed: Any) -> State:
+    typed = text(typed).strip()
+    if not typed:
+        return reset(scene.state, "smooth", "df")
+    if "df" in typed.lower():
+        return with_key(scene.state, "df", typed.lower().replace("df", "").strip(" =") or "?")
+    timed = scene.template.in_x_units and scene.dataset.dated
+    value = parse_duration(typed) if timed else number_or_date(typed, dated=False)
+    return with_key(scene.state, "smooth", value)
+
+
+def _automatic(scene: Scene, ticked: Any) -> State:
+    return reset(scene.state, "smooth", "df") if ticked else gestures.frozen(scene)
+
+
+def _method(scene: Scene, method: Any) -> State:
+    """Keeps the df, unless the smoothing is automatic."""
+    state = with_key(scene.state, "method", method)
+    if state.smooth is None or state.method == scene.state.method:
+        return state
+    try:
+        return with_key(state, "df", min(max(rounded(scene.fit.df), 1), 4000))
+    except InputError:
+        return reset(state, "smooth")
+
+
+def _upload(scene: Scene, replaces_lost: Any) -> State:
+    """A file that replaces an expired one keeps the settings; any other starts afresh."""
+    if scene.state.data == "upload" and replaces_lost:
+        return scene.state
+    return replace(reset(scene.state, *_DATA, "lesson", "step"), data="upload")
+
+
+def _toggle(scene: Scene, key: Any) -> State:
+    state = scene.state
+    flipped = {"present": not state.present, "theme": "light" if state.theme == "dark" else "dark"}
+    return with_key(state, key, flipped[one_of(flipped)(key)])
+
+
+ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
+    "smoothing": _slide,
+    "typed": _type,
+    "automatic": _automatic,
+    "method": _method,
+    "upload": _upload,
+    "toggle": _toggle,
+    "size": lambda s, place: with_key(s.state, "n", SIZES[number(0, len(SIZES) - 1, True)(place)]),
+    "sigma": lambda s, typed: with_key(s.state, "noise", typed),
+    "resample": lambda s, _: with_key(s.state, "seed", s.state.seed + 1),
+    "markers": lambda s, typed: with_key(
+        s.state, "missing", [m.strip() for m in text(typed).split(";") if m.strip()]
+    ),
+    "at": lambda s, typed: with_key(s.state, "x0", s.x_axis.parse(typed) if text(typed) else None),
+    **gestures.ACTIONS,
+}
+
+
+def changed(scene: Scene, name: str, value: Any) -> State:
+    try:
+        state = (
+            ACTIONS[name](scene, value) if name in ACTIONS else with_key(scene.state, name, value)
+        )
+    except InputError:
+        raise
+    except (ValueError, TypeError) as error:  # From a parser, on a value that no control sends.
+        raise InputError(f"{name} cannot be {value!r:.40}: {error}.") from None
+    return checked(state)[0]

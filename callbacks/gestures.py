@@ -1,0 +1,97 @@
+"""What pressing and dragging on a plot does. Places arrive as Plotly measures them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from layouts.link import as_text, parsed, reset
+from layouts.scene import Scene
+from layouts.smoothing_plot import on_axis
+from layouts.state import MOST_REPEATS, State, number, numbers
+from layouts.text import rounded
+from smoothers import InputError
+from smoothers.minima import DRAWN_SCORES
+
+_SNAP = 0.012  # As a share of the axis.
+
+
+def frozen(scene: Scene) -> State:
+    """The same smoothing, no longer following the data."""
+    return replace(scene.state, smooth=rounded(scene.smoother.value or 0, 8), df=None)
+
+
+def _probe(scene: Scene, place: Any) -> State:
+    return replace(scene.state, x0=scene.x_axis.from_pointer(number()(place)))
+
+
+def _pick(scene: Scene, place: Any) -> State:
+    """Within the range shown, and exactly on a minimum when close to one."""
+    curve, scale = scene.curve, scene.scale
+    places = on_axis(scene, curve.values)
+    place = float(np.clip(number()(place), places[0], places[-1]))
+    minima = np.concatenate([curve.minima(score) for score in (*DRAWN_SCORES, "auto")])
+    near = minima[np.abs(places[minima] - place) < _SNAP * np.ptp(places)]
+    value = rounded(
+        scale.from_axis(place * np.log(10) if scale.logarithmic else place), 8 if scale.step else 4
+    )
+    if len(near):
+        value = rounded(curve.values[near[np.abs(places[near] - place).argmin()]], 8)
+    return replace(scene.state, smooth=value, df=None)
+
+
+def _box(scene: Scene, corners: Any) -> tuple[float, ...]:
+    left, right, bottom, top = numbers(4)(as_text(corners))
+    across, up = scene.x_axis.from_pointer, scene.y_axis.from_pointer
+    return (*sorted([across(left), across(right)]), *sorted([up(bottom), up(top)]))
+
+
+def _zoom(scene: Scene, corners: Any) -> State:
+    if corners is None:
+        return reset(scene.state, "xrange", "yrange")
+    box = _box(scene, corners)
+    return replace(scene.state, xrange=parsed("xrange", box[:2]), yrange=parsed("yrange", box[2:]))
+
+
+def _select(scene: Scene, corners: Any) -> State:
+    """A box round rows that are all left out already restores them; any other leaves them out."""
+    dataset, box, boxes = scene.dataset, _box(scene, corners), scene.state.exclude
+    inside = dataset.in_boxes([box])
+    if (inside & dataset.used).any():
+        return replace(scene.state, exclude=_one_more(boxes, box, "Restore the points"))
+    touched = np.zeros_like(inside)
+    touched[dataset.excluded] = inside[dataset.excluded]
+    return replace(
+        scene.state, exclude=tuple(b for b in boxes if not (dataset.in_boxes([b]) & touched).any())
+    )
+
+
+def _one_more(items: tuple[Any, ...], item: Any, remedy: str) -> tuple[Any, ...]:
+    if len(items) >= MOST_REPEATS:
+        raise InputError(f"A link holds at most {MOST_REPEATS} of these. {remedy} to start again.")
+    return (*items, item)
+
+
+def _edit(scene: Scene, edit: Any) -> State:
+    """[row, x, y] moves a row, counting from 1, or with row 0 adds one; [row] removes it."""
+    if not scene.editable:
+        raise InputError("Points can be edited only in small samples.")
+    row, *place = numbers(1, 3)(as_text(edit))
+    index = row - 1 if row else float(len(scene.dataset.x))
+    if place:
+        place = [scene.x_axis.from_pointer(place[0]), scene.y_axis.from_pointer(place[1])]
+    edits = scene.state.edits
+    if place and edits and edits[-1][0] == index:
+        edits = edits[:-1]  # The same point, further along its drag.
+    return replace(frozen(scene), edits=_one_more(edits, (index, *place), "Undo the edits"))
+
+
+ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
+    "probe": _probe,
+    "pick": _pick,
+    "zoom": _zoom,
+    "select": _select,
+    "edit": _edit,
+    "move": _edit,  # The same, but the browser may skip to the latest.
+}

@@ -1,0 +1,24 @@
+"""The wiring. assets/live.js keeps one request in flight, and the latest value always wins."""
+
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output
+
+from callbacks.respond import respond
+from callbacks.supply import Supply
+from layouts.controls import CONTROLS
+
+
+def wire(app: Dash, supply: Supply) -> None:
+    controls = [Input(control.key, "value") for control in CONTROLS]
+    app.clientside_callback(ClientsideFunction("smoothscope", "controlsMoved"), *controls)
+
+    @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
+    def reply(request: Any) -> dict[str, Any]:
+        return respond(request, supply)
+
+    # Dash holds this back while the reply is pending, so it also runs when a request fails.
+    settled = ClientsideFunction("smoothscope", "requestSettled")
+    app.clientside_callback(
+        settled, Input("request", "data"), Input("reply", "data"), prevent_initial_call=True
+    )

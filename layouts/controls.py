@@ -1,0 +1,121 @@
+"""The controls for the smoother and the views, and the list of every control."""
+
+from collections.abc import Callable
+from dataclasses import fields
+
+import numpy as np
+
+from layouts.control import Control, Options, named
+from layouts.data_controls import DATA, READING, ROWS, SAMPLE
+from layouts.scene import Scene
+from layouts.text import figure
+from layouts.views import VIEWS
+from smoothers.bands import KINDS
+from smoothers.kernels import KERNELS
+from smoothers.local.engine import DEGREES
+from smoothers.methods import METHODS
+from smoothers.selection import RULES
+
+SLIDER_STEPS = 250
+
+
+def _has(setting: str) -> Callable[[Scene], bool]:
+    return lambda scene: setting in [field.name for field in fields(scene.template)]
+
+
+def _in_view(key: str) -> Callable[[Scene], bool]:
+    return lambda scene: key in VIEWS[scene.state.view].controls
+
+
+def _smoothing_label(scene: Scene) -> str:
+    name = scene.template.parameter
+    return f"{name.capitalize() if scene.template.in_x_units else name} · df {figure(scene.fit.df)}"
+
+
+def _slider_place(scene: Scene) -> int:
+    return round(
+        SLIDER_STEPS * float(np.clip(scene.scale.position(scene.smoother.value or 0), 0, 1))
+    )
+
+
+def _rules(scene: Scene) -> Options:
+    rules = RULES | {"auto": "Corrected GCV (default)"}
+    return {
+        key: name for key, name in rules.items() if key != "plugin" or scene.template.has_plug_in
+    }
+
+
+def _tools(scene: Scene) -> Options:
+    tools = VIEWS[scene.state.view].tools
+    return named(t for t in tools if scene.editable or t not in ("move", "add", "remove"))
+
+
+SMOOTHER = (
+    Control("method", "Method", "menu", {key: method.title for key, method in METHODS.items()}),
+    Control(
+        "kernel",
+        "Kernel",
+        "menu",
+        named(KERNELS),
+        _has("kernel"),
+        lambda s: vars(s.template)["kernel"],
+    ),
+    Control(
+        "degree",
+        "Degree",
+        "buttons",
+        {p: str(p) for p in DEGREES},
+        _has("degree"),
+        lambda s: vars(s.template)["degree"],
+    ),
+    Control(
+        "knots",
+        "Knots",
+        "text",
+        when=_has("knots"),
+        hint=lambda s: f"{s.fit.details['knots']:,} (automatic)",
+    ),
+    Control("robust", "Robust to outliers", "switch", when=_has("robust")),
+    Control(
+        "smoothing", _smoothing_label, "slider", value=_slider_place, steps=(0, SLIDER_STEPS, 1)
+    ),
+    Control(
+        "typed",
+        "Type a value, or a df such as “df 12”",
+        "text",
+        value=lambda s: s.value_text(s.smoother.value or 0),
+    ),
+    Control("automatic", "Automatic", "switch"),
+)
+OPTIONS = (
+    Control("by", "Choose smoothing by", "menu", _rules, value=lambda s: s.rule),
+    Control("band", "Band", "menu", named(("none", *KINDS))),
+    Control(
+        "level", "Level", "buttons", {level: f"{level:.0%}" for level in (0.8, 0.9, 0.95, 0.99)}
+    ),
+    Control("textbook", "Textbook band", "switch"),
+)
+TOOLBAR = (
+    Control(
+        "part",
+        "Show",
+        "buttons",
+        lambda s: VIEWS[s.state.view].parts,
+        lambda s: VIEWS[s.state.view].parts,
+        lambda s: s.state.part or next(iter(VIEWS[s.state.view].parts)),
+    ),
+    Control(
+        "edge", "Edge", "buttons", {"left": "Left edge", "right": "Right edge"}, _in_view("edge")
+    ),
+    Control(
+        "show",
+        "Curves",
+        "menus",
+        lambda s: VIEWS[s.state.view].shows(s)[0],
+        _in_view("show"),
+        lambda s: VIEWS[s.state.view].shows(s)[1],
+    ),
+    Control("tool", "The pointer", "buttons", _tools, lambda s: len(_tools(s)) > 1),
+    Control("at", "x₀", "text", when=_in_view("at"), value=lambda s: s.x_axis.text(s.x0)),
+)
+CONTROLS = (*DATA, *SAMPLE, *ROWS, *SMOOTHER, *OPTIONS, *READING, *TOOLBAR)

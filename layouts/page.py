@@ -1,0 +1,154 @@
+"""The page's fixed frame. Everything in it is created once, and filled in by replies."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import dcc, html
+
+from layouts.control import Control
+from layouts.controls import OPTIONS, SMOOTHER, TOOLBAR
+from layouts.data_controls import DATA, READING, ROWS, SAMPLE
+from layouts.lessons import lesson_menu
+from layouts.view import SLOTS, button
+from layouts.views import VIEWS
+
+_GRAPH_CONFIG: Any = {
+    "displayModeBar": False,
+    "showSendToCloud": False,
+    "doubleClick": False,
+    "showTips": False,
+    "showAxisRangeEntryBoxes": False,
+}
+_EMPTY = {
+    "layout": {
+        "xaxis": {"visible": False},
+        "yaxis": {"visible": False},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+    }
+}
+
+
+def _attributes(**given: Any) -> dict[str, Any]:
+    return {name.replace("_", "-"): value for name, value in given.items()}
+
+
+def _action(label: str, name: str, **props: Any) -> html.Button:
+    """A button that the browser handles by itself, in assets/buttons.js."""
+    return html.Button(label, type="button", **_attributes(data_do=name), **props)
+
+
+def _when(condition: str) -> dict[str, Any]:
+    """Shown only while a reply lists this condition."""
+    return {"data-when": condition}
+
+
+def _built(controls: Sequence[Control]) -> list[Any]:
+    return [control.build() for control in controls]
+
+
+def _menu(title: str, items: list[Any]) -> html.Details:
+    return html.Details([html.Summary(title), html.Div(items)], className="drop-down")
+
+
+def _fold(title: str, items: list[Any], **props: Any) -> html.Details:
+    return html.Details([html.Summary(title), html.Div(items)], className="fold", **props)
+
+
+def _header() -> html.Header:
+    share = [
+        _action("Copy a link to this picture", "copy-link"),
+        _action("Share with this data…", "share-data", **_when("upload")),
+    ]
+    export = [
+        button("Figure as SVG", {"export": "svg"}),
+        button("Figure as PNG", {"export": "png"}),
+        _action("Curve and band as CSV", "download", value="curve"),
+        _action("Rows with fitted values as CSV", "download", value="rows"),
+        button("Show code", {"export": "code"}),
+    ]
+    tabs = [button(view.title, {"view": key}, id=f"tab-{key}") for key, view in VIEWS.items()]
+    tools = [
+        _menu("Lessons", lesson_menu()),
+        _menu("Share", share),
+        _menu("Export", export),
+        button("Present", {"toggle": "present"}, id="presenting"),
+        button("◐", {"toggle": "theme"}, **_attributes(aria_label="Switch between light and dark")),
+    ]
+    navigation = html.Nav(tabs, **_attributes(aria_label="Views"))
+    return html.Header([html.H1("Smoothscope"), navigation, html.Div(tools, className="row")])
+
+
+def _sidebar() -> html.Aside:
+    files = [
+        _action("Open a file…", "pick-file", title="Or drop a file, or paste cells, anywhere"),
+        button("New sample", {"resample": 1}, **_when("simulated")),
+        _action(
+            "Remove", "remove-upload", title="Delete the file from the server", **_when("upload")
+        ),
+    ]
+    data = [
+        DATA[0].build(),
+        html.Div(files, className="row"),
+        html.P(id="about"),
+        *_built(DATA[1:]),
+        _fold("Rows and noise", _built(SAMPLE), **_when("simulated")),
+        _fold("Filter, groups and scales", _built(ROWS), **_when("real")),
+        _fold("How the file is read", _built(READING), open=True, **_when("reading")),
+    ]
+    smoother = [*_built(SMOOTHER), html.P(id="details"), _fold("Choice and band", _built(OPTIONS))]
+    sections = [html.Section(data), html.Section(smoother)]
+    return html.Aside(sections, **_attributes(aria_label="Controls"))
+
+
+def _toolbar() -> html.Div:
+    undo = [
+        _action("▶ Play", "play", id="play", **_when("play")),
+        button("Reset zoom", {"zoom": None}, **_when("zoomed")),
+        button("Restore points", {"exclude": None}, **_when("excluded")),
+        button("Undo edits", {"edits": None}, **_when("edited")),
+    ]
+    return html.Div([*_built(TOOLBAR[:-1]), *undo, TOOLBAR[-1].build()], id="toolbar")
+
+
+def _panel(slot: str, area: str) -> html.Section:
+    formula = _action("ƒ", "formula", value=slot, **_attributes(aria_label="Show the formula"))
+    graph = dcc.Graph(id=slot, figure=_EMPTY, config=_GRAPH_CONFIG, responsive=True)
+    return html.Section(
+        [
+            html.Div(
+                [html.H2(id=f"{slot}-title"), html.P(), formula, html.Ul(className="legend")],
+                className="panel-head",
+            ),
+            html.Div(
+                graph,
+                className="canvas",
+                tabIndex=0,
+                role="application",
+                **_attributes(aria_labelledby=f"{slot}-title"),
+            ),
+        ],
+        className="panel",
+        style={"gridArea": area},
+        **_attributes(data_slot=slot),
+    )
+
+
+def _dialog() -> html.Dialog:
+    content = [dcc.Markdown(id="formula"), html.Div(id="dialog"), _action("Close", "close")]
+    return html.Dialog(content, **_attributes(aria_label="Details"))
+
+
+def page() -> html.Div:
+    panels = [_panel(slot, area) for slot, area in zip(SLOTS, "abcd", strict=True)]
+    main = [
+        html.Section(id="lesson", **_attributes(aria_label="Lesson")),
+        _toolbar(),
+        html.Div(id="offers"),
+        html.Div([*panels, html.Section(id="readout")], id="view"),
+        html.Div(
+            [html.P(id="message", role="alert"), html.P(id="status", role="status")], id="toasts"
+        ),
+    ]
+    stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
+    return html.Div([_header(), _sidebar(), html.Main(main), _dialog(), *stores], id="page")

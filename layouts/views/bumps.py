@@ -1,0 +1,120 @@
+"""The slope, the peaks that it implies, and a map of where it is significant (SiZer)."""
+
+import numpy as np
+
+from layouts import layers
+from layouts.axis import Axis, packed
+from layouts.plot import Plot
+from layouts.scene import Scene
+from layouts.smoothing_plot import on_axis, smoothing_axis
+from layouts.view import Panel, Picture, notes, table
+from smoothers import Fit
+from smoothers.arrays import Floats
+from smoothers.diagnostics import FALLING, FLAT, RISING, Turn, slope_signs, turns
+
+_MAP_SIZE = (24, 160)
+_MOST_LISTED = 8
+_SIGNS = {RISING: ("Rising", "fit"), FALLING: ("Falling", "probe"), FLAT: ("Unclear", "data")}
+_FORMULA = r"""The slope is a weighted sum too, so it has a standard error:
+
+$$\hat f'(x_0)=\sum_i l'_i(x_0)\,y_i$$
+
+The map tests whether it differs from zero, for all $x$ at once, at each amount of smoothing."""
+
+
+def draw(scene: Scene) -> Picture:
+    x, fit, level = layers.fine_grid(scene), scene.fit, scene.state.level
+    slope, (lower, upper) = fit.slope(x), fit.slope_band(x, level)
+    found = turns(x, slope, lower, upper)
+    most = scene.remember(("steepest", scene.x_axis), lambda: _steepest(scene))
+    plot = layers.plot_below(
+        scene, Axis("Slope per day" if scene.dataset.dated else "Slope", *most).padded(0.3, 0.3)
+    )
+    plot.area(x, lower, upper, "fit")
+    plot.line(x, slope, "fit")
+    plot.rule("ink", y=0, dash="dot")
+    plot.extra.clear()
+    caption = f"With its {100 * level:g}% band. A peak is where it crosses zero going down."
+    panels = [_curve(scene, x, found), Panel("Slope", caption, plot, _FORMULA), _map(scene)]
+    listed = sorted(sorted(found, key=lambda turn: not turn.significant)[:_MOST_LISTED])
+    heights = fit.predict([turn.x for turn in listed])
+    rows = [
+        [
+            "Peak" if turn.peak else "Valley",
+            scene.x_axis.text(turn.x),
+            scene.y_axis.text(height),
+            "Yes" if turn.significant else "No",
+        ]
+        for turn, height in zip(listed, heights, strict=True)
+    ]
+    sentences = [
+        "The curve has no peak or valley at this smoothing." * (not found),
+        f"There are {len(found) - len(listed):,} more." * (len(found) > len(listed)),
+        "A bump is real if the map turns from rising to falling across it, at some smoothing.",
+    ]
+    readout = [table(["Turn", "x", "Fit", "Significant"], rows)] * bool(rows) + [notes(sentences)]
+    return Picture(panels, readout, '"a r" 5fr "b r" 4fr "c r" 6fr / 3fr 1fr')
+
+
+def _steepest(scene: Scene) -> tuple[float, float]:
+    """From the automatic smoothing, so that it stays put while the slider moves."""
+    slope = np.append(np.nan_to_num(scene.fit_of(scene.choice.smoother).slope(scene.grid())), 0)
+    low, high = np.quantile(slope, [0.01, 0.99])
+    return min(low, 0), max(high, 0)
+
+
+def _curve(scene: Scene, x: Floats, found: list[Turn]) -> Panel:
+    plot = layers.plot_below(scene, scene.y_axis)
+    layers.draw_points(scene, plot, opacity=0.3)
+    layers.draw_curve(plot, scene.fit, x, "fit", "Fit")
+    for significant, name, symbol in [
+        (True, "Significant turn", "diamond"),
+        (False, "Doubtful turn", "circle-open"),
+    ]:
+        places = np.array([turn.x for turn in found if turn.significant == significant])
+        if len(places):
+            plot.markers(places, scene.fit.predict(places), "ink", name, 10, symbol)
+    plot.extra.clear()
+    return Panel(scene.smoother.name, "Peaks and valleys at this smoothing.", plot)
+
+
+def _map(scene: Scene) -> Panel:
+    (height, width), scale, level = _MAP_SIZE, scene.scale, scene.state.level
+    left, right = scene.sample.ends
+    x = np.linspace(*np.clip([scene.x_axis.low, scene.x_axis.high], left, right), width)
+    values = np.unique([scale.value(position) for position in np.linspace(0, 1, height)])
+
+    def signs() -> Floats:
+        smoother = scene.choice.smoother
+        fits = (Fit(smoother.with_value(value), smoother.scored(scene.sample)) for value in values)
+        return np.array([slope_signs(fit, x, level) for fit in fits])
+
+    y = smoothing_axis(scene)
+    plot = Plot(
+        scene.style,
+        scene.x_axis,
+        Axis(scene.template.parameter, y.low, y.high, y.kind, {"nticks": 4}),
+    )
+    colours = [
+        scene.style.colour(_SIGNS[sign][1], 0.85 if sign else 0.3) for sign in sorted(_SIGNS)
+    ]
+    plot.traces.append(
+        {
+            "type": "heatmap",
+            "x": plot.x.series(x),
+            "y": plot.y.series(on_axis(scene, values)),
+            "z": packed(scene.remember(("map", scene.x_axis, level), signs))
+            | {"shape": f"{len(values)},{width}"},
+            "zmin": FALLING,
+            "zmax": RISING,
+            "colorscale": list(zip((0, 0.5, 1), colours, strict=True)),
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+    )
+    for sign, (name, colour) in _SIGNS.items():
+        plot.markers(x[:1], np.full(1, np.nan), colour, name, 12, "square", 0.85 if sign else 0.3)
+    current = float(on_axis(scene, scene.smoother.value))
+    plot.rule("ink", y=current)
+    plot.on_drag("pick", along="y", value=current)
+    return Panel("Significance map", "Blank means too few points. Click to choose.", plot, _FORMULA)

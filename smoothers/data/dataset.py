@@ -1,0 +1,149 @@
+"""From a table to samples: choose columns, filter, take logs, leave out and split by group."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from smoothers.arrays import Bools, Floats, Ints, as_floats, holds_dates
+from smoothers.data.columns import labels, number_or_date
+from smoothers.errors import InputError
+from smoothers.memo import Memo
+from smoothers.notes import rows as count_rows
+from smoothers.sample import Sample
+
+MOST_GROUPS = 12
+Numbers = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Boxes and edits are in the units fitted: days for dates, log₁₀ where a log is taken."""
+
+    x: str
+    y: str
+    weight: str | None = None
+    group: str | None = None
+    filter: str | None = None  # A column, whose value must be in `keep` or from `low` to `high`.
+    keep: tuple[str, ...] = ()
+    low: str | None = None
+    high: str | None = None
+    logx: bool = False
+    logy: bool = False
+    exclude: tuple[Numbers, ...] = ()  # Boxes: left, right, bottom, top.
+    edits: tuple[Numbers, ...] = ()  # (row, x, y) moves a row, or adds the next; (row,) removes.
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    label: str
+    sample: Sample
+    rows: Ints  # The table's row for each of the sample's sorted rows.
+    remember: Memo
+    recent_fits: Memo  # Few for a large sample, since a robust fit holds whole columns.
+
+
+class Dataset:
+    """`x` and `y` hold every row of the table, and then any added ones, in the units fitted."""
+
+    def __init__(self, frame: pd.DataFrame, recipe: Recipe) -> None:
+        self.frame, self.recipe = frame, recipe
+        self.notes: list[str] = []
+        self.remember = Memo()
+        self.dated = holds_dates(self._column(recipe.x))
+        self.x, self.y = self._numbers(recipe.x), self._numbers(recipe.y)
+        self.used: Bools = np.ones(len(frame), bool)
+        if recipe.filter is not None:
+            self._leave_out(~self._passes_filter(recipe.filter), "that the filter does not keep")
+        self._leave_out(np.isnan(self.x) | np.isnan(self.y), "with no x or no y")
+        weights = None if recipe.weight is None else self._numbers(recipe.weight)
+        if weights is not None:
+            self._leave_out(np.isnan(weights) | (weights == 0), "with a zero or missing weight")
+        if recipe.logx and not self.dated:
+            self.x = self._log(self.x, "x")
+        if recipe.logy:
+            self.y = self._log(self.y, "y")
+        self._edit()
+        boxed = self.in_boxes(recipe.exclude)
+        self.excluded = np.flatnonzero(self.used & boxed)
+        self._leave_out(boxed, "that you excluded")
+        if weights is not None:
+            typical = np.nanmean(weights) if self.used.any() else 1
+            weights = np.append(weights, np.full(len(self.x) - len(frame), typical))
+        self.series = self._split(weights)
+
+    def _column(self, name: str) -> pd.Series:
+        if name not in self.frame.columns:
+            raise InputError(f"There is no column “{name}”. Choose another.")
+        return self.frame[name]
+
+    def _numbers(self, name: str) -> Floats:
+        return as_floats(self._column(name), f"“{name}”")
+
+    def _leave_out(self, rows: Bools, why: str) -> None:
+        if count := np.count_nonzero(rows & self.used):
+            self.notes.append(f"Left out {count_rows(int(count))} {why}.")
+            self.used &= ~rows
+
+    def _passes_filter(self, name: str) -> Bools:
+        recipe, passes = self.recipe, np.ones(len(self.frame), bool)
+        if recipe.keep:
+            codes, names = labels(self._column(name))
+            passes &= np.isin(names, recipe.keep)[codes]
+        for limit, within in [(recipe.low, np.greater_equal), (recipe.high, np.less_equal)]:
+            if limit is not None:
+                value = number_or_date(limit, holds_dates(self._column(name)))
+                passes &= within(self._numbers(name), value)
+        return passes
+
+    def _log(self, values: Floats, name: str) -> Floats:
+        self._leave_out(values <= 0, f"whose {name} is zero or less, and so has no log")
+        return np.log10(np.where(values > 0, values, np.nan))
+
+    def _edit(self) -> None:
+        for row, *place in self.recipe.edits:
+            if row == len(self.x) and place:
+                self.x, self.y = np.append(self.x, 0), np.append(self.y, 0)
+                self.used = np.append(self.used, True)
+            if not 0 <= row < len(self.x):
+                raise InputError(
+                    f"An edit names row {row + 1:g}, which is not there. Undo the edits."
+                )
+            if place:
+                self.x[int(row)], self.y[int(row)] = place
+            else:
+                self.used[int(row)] = False
+
+    def in_boxes(self, boxes: Iterable[Numbers]) -> Bools:
+        inside = np.zeros(len(self.x), bool)
+        for left, right, bottom, top in boxes:
+            inside |= (left <= self.x) & (self.x <= right) & (bottom <= self.y) & (self.y <= top)
+        return inside
+
+    def _split(self, weights: Floats | None) -> list[Series]:
+        def series(label: str, rows: Ints) -> Series:
+            sample = Sample(self.x[rows], self.y[rows], None if weights is None else weights[rows])
+            return Series(
+                label, sample, rows[sample.order], Memo(96), Memo(2 if sample.n > 1e5 else 16)
+            )
+
+        rows = np.flatnonzero(self.used)
+        if self.recipe.group is None or not len(rows):
+            return [series("", rows)]
+        codes, names = labels(self._column(self.recipe.group))
+        codes = codes.take(rows, mode="clip")
+        present = np.flatnonzero(np.bincount(codes))
+        if len(present) > MOST_GROUPS:
+            raise InputError(
+                f"“{self.recipe.group}” has {len(present):,} different values. Split by a column "
+                f"with at most {MOST_GROUPS}, or filter first."
+            )
+        groups = {names[code]: rows[codes == code] for code in present}
+        fit_for_use = {
+            label: members for label, members in groups.items() if np.ptp(self.x[members])
+        }
+        for label in sorted(groups.keys() - fit_for_use.keys()):
+            why = f"in group “{label}”, which has only one x"
+            self._leave_out(np.isin(np.arange(len(self.x)), groups[label]), why)
+        return [series(*group) for group in fit_for_use.items()] or [series("", rows[:0])]
