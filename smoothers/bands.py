@@ -45,11 +45,12 @@ def _read(engine: Engine, fit: "Fit", at: Floats) -> Floats:
 def _debiased(fit: "Fit", at: Floats) -> Floats:
     """The less biased estimate, drawn back towards the fit where too few rows carry it."""
     better = _read(fit.less_biased, fit, at)
-    if (shaky := better[1] ** 2 > _SHAKY * fit.survey.norm / fit.sample.n).any():
+    shaky = (better[1] ** 2 > _SHAKY * fit.survey.norm / fit.sample.n) | fit.engine.unsupported(at)
+    if shaky.any():
         plain = _read(fit.engine, fit, at[shaky])
-        share = np.fmin(_MOST_WIDENING * plain[1] / better[1, shaky], 1)
+        share = np.minimum(_MOST_WIDENING * plain[1] / better[1, shaky], 1)
         # Blending the norms overstates the blend's norm, so errs on the safe side.
-        better[:, shaky] += np.nan_to_num((1 - share) * (plain - better[:, shaky]))
+        better[:, shaky] += (1 - share) * (plain - better[:, shaky])
     return better
 
 

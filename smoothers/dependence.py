@@ -22,12 +22,10 @@ class Dependence(NamedTuple):
     def inflation(self, window: Floats | float) -> Floats:
         """How much dependence multiplies the variance of a mean over `window` distinct x.
 
-        This is Σ ρ^|lag| exp(−π (lag / window)²), in the closed form of its integral.
+        A closed form close to Σ ρ^|lag| exp(−π (lag / window)²), and exact at both extremes.
         """
-        if not self.correlation:
-            return np.full(np.shape(window), self.repeats)
-        memory = (1 + self.correlation) / (1 - self.correlation)
-        return self.repeats * np.maximum(window * erfcx(window / memory / np.pi**0.5), 1)
+        rho, others = self.correlation, np.maximum(window - 1, 0)
+        return self.repeats * (1 + rho * others * erfcx(others * (1 - rho) / (2 * np.pi**0.5)))
 
 
 def dependence(sample: Sample) -> Dependence:

@@ -64,7 +64,9 @@ def _levels(sample: Sample, sites: Ints) -> Floats:
     before, after = _extended(x[:3], means[:3]), _extended(x[:-4:-1], means[:-4:-1])
     padded = np.pad(means, 4, constant_values=(before, after))
     sides = [np.median(padded[sites[:, None] + np.arange(5) + way], axis=1) for way in (0, 4)]
-    own = np.where(sample.count.values[sites] > _CROWD, means[sites], sides[0])
+    own, starts = sides[0].copy(), sample.sites.starts
+    for place in np.flatnonzero(sample.count.values[sites] > _CROWD):
+        own[place] = np.median(sample.centred_y[starts[sites[place]] : starts[sites[place] + 1]])
     return np.sort([*sides, own], axis=0)[::2]
 
 

@@ -20,10 +20,18 @@ _GRID = 401
 
 
 def plug_in_bandwidth(sample: Sample, kernel: Kernel) -> float:
+    """The bandwidth of `KernSmooth::dpill`, converted from the Gaussian to this kernel."""
     if len(sample.sites) < 10 or sample.weighted:
         raise InputError("The plug-in rule needs at least 10 distinct x, and no weights.")
+    shape = moment(kernel, 0, squared=True) / moment(kernel, 2) ** 2
+    return shape ** (1 / 5) * sample.remember("plug-in", lambda: _canonical_bandwidth(sample))
+
+
+def _canonical_bandwidth(sample: Sample) -> float:
+    # Trimming and blocking can part tied rows, so take those in the caller's order, as R does.
+    order = np.lexsort((sample.order, sample.sites.row_x)) if sample.sites.tied else slice(None)
     kept = slice(sample.n // 100, sample.n - sample.n // 100)
-    x, y = sample.sites.row_x[kept], sample.centred_y[kept]
+    x, y = sample.sites.row_x[kept], sample.centred_y[order][kept]
     length, rows = x[-1] - x[0], len(x)
     trimmed = Sample((x - x[0]) / (length or 1), y)
     with np.errstate(all="ignore"):
@@ -35,8 +43,7 @@ def plug_in_bandwidth(sample: Sample, kernel: Kernel) -> float:
         width = _NOISE_CONSTANT * _usable(variance / curvature / rows) ** (2 / 9)
         pilot = survey(LocalEngine(trimmed, FixedWidth(_GAUSSIAN, width), 1), trimmed)
         variance = np.divide(pilot.rss, pilot.residual_df)
-        shape = moment(kernel, 0, squared=True) / moment(kernel, 2) ** 2
-        return float(length * _usable(shape * variance / curvature / rows) ** (1 / 5))
+        return float(length * _usable(variance / curvature / rows) ** (1 / 5))
 
 
 def _usable(ratio: float) -> float:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from smoothers.smoother import Smoother
 
 _REWEIGHTINGS = 3
+_EXACT_UP_TO = 5000  # Distinct x. With more, the residuals that set the weights are interpolated.
 _REJECTED = 1e-20  # Not zero, so that a window of rejected rows still has a mean.
 DOWN_WEIGHTED = 0.5
 
@@ -36,6 +37,10 @@ class RobustFit(Fit):
             super().__init__(smoother, sample.revalued(sample.y, sample.weights * self.trust))
 
     def residuals(self) -> Floats:
+        sites = self.sample.sites
+        if len(sites) <= _EXACT_UP_TO:
+            fitted = self.engine.read(sites.x, [self.sample.response]).sums[0]
+            return self.original.centred_y - sites.per_row(fitted)
         sums = survey(self.engine, self.original, with_norm=False, response=self.sample.response)
         return self.original.centred_y - sums.fitted()
 
@@ -46,7 +51,7 @@ class RobustFit(Fit):
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        lowered = np.count_nonzero(self.trust < DOWN_WEIGHTED)
+        lowered = int(np.count_nonzero(self.trust < DOWN_WEIGHTED))
         outcome = f"Robust loess gave {rows(lowered)} under half weight."
         if self.stopped:
             outcome = "Most residuals are zero, so robust reweighting stopped early."

@@ -72,16 +72,14 @@ class ScoreCurve:
 
     @cached_property
     def auto(self) -> Floats:
-        """GCV with tr SR for tr S, lone outliers tamed, and AICc's guard against interpolating."""
+        """GCV with tr SR for tr S, lone outliers tamed, and a guard against interpolating."""
         tamed, _ = without_spikes(self.sample)
         curve = self if tamed is self.sample else ScoreCurve(self.smoother, tamed, self.values)
         noise, df = dependence(tamed), curve.df
         spent = noise.inflation(len(tamed.sites) / df) * df / tamed.n
-        rows = tamed.n / noise.repeats
         with np.errstate(invalid="ignore", divide="ignore"):
-            # AICc less its large-sample limit: nothing, until few residuals are left to judge by.
-            guard = _aicc_penalty(df, rows) - 2 * df / np.maximum(rows - df, 1)
-            return _penalised(curve.training, guard - 2 * np.log1p(-spent) + _SURCHARGE * spent)
+            price = _SURCHARGE * spent - 2 * np.log1p(-spent)
+            return _penalised(curve.training, price + _guard(df, tamed.n / noise.repeats))
 
     def minima(self, score: str) -> Ints:
         """The places in `values` of a score's local minima, lowest first, without mere jitter."""
@@ -95,6 +93,12 @@ class ScoreCurve:
 def _aicc_penalty(df: Floats, rows: float) -> Floats:
     spare = rows - df - 2
     return np.where(spare > 0, 2 * (df + 1) / np.maximum(spare, 1e-9), np.inf)
+
+
+def _guard(df: Floats, rows: float) -> Floats:
+    """Next to nothing, until few residuals are left to judge by: then GCV is mostly chance."""
+    per_residual = df / np.maximum(rows - df, 1)
+    return _aicc_penalty(df, rows) - 2 * per_residual + 0.1 * per_residual**2
 
 
 def _penalised(training: Floats, log_penalty: Floats) -> Floats:

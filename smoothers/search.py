@@ -128,7 +128,7 @@ def _refine(curve: ScoreCurve, scale: Scale, by: str) -> ScoreCurve:
         if 0 < place < len(values) - 1 and 2 * heights[place] - heights[around].max() <= best:
             minimize_scalar(
                 height,
-                bounds=[scale.to_axis(value) for value in values[around][::2]],
+                bounds=(scale.to_axis(values[place - 1]), scale.to_axis(values[place + 1])),
                 options={"xatol": scale.doubling / (15 if by == "auto" else 300)},
             )
     return ScoreCurve(curve.smoother, curve.sample, np.array(sorted(tried)))

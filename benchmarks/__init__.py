@@ -1,0 +1,1 @@
+"""Seeded studies of accuracy and speed."""
