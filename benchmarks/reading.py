@@ -24,6 +24,9 @@ def cases() -> Iterator[tuple[str, pd.DataFrame, dict]]:
     yield "numbers, 17 digits", numbers, {}
     yield "numbers, 4 decimals", short, {}
     yield "decimal commas", short, {"sep": ";", "decimal": ","}
+    swap = str.maketrans(",.", ".,")
+    grouped = [f"{value:,.2f}".translate(swap) for value in numbers["x"] * 100_000]
+    yield "1.234,56", short.assign(y=grouped), {"sep": ";", "decimal": ","}
     yield "numbers and a group", short.assign(group=rng.choice(["north", "south"], ROWS)), {}
     yield "ISO times", short.assign(x=minutes), {}
     yield "day-first times", short.assign(x=minutes.strftime("%d/%m/%Y %H:%M")), {}
@@ -42,7 +45,7 @@ def peak_bytes(call: Callable[[], object]) -> int:
 
 
 def main() -> None:
-    print(f"{ROWS:,} rows. read_csv leaves dates as text.\n")
+    print(f"{ROWS:,} rows. read_csv leaves dates and 1.234,56 as text.\n")
     print("| File | MB | read_csv (s) | read_table (s) | Ratio | Peak memory ÷ file |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

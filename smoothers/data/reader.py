@@ -1,10 +1,11 @@
 """From a file to a typed table. Each step is a module of smoothers/data/reading."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from smoothers.data.reading.frame import type_frame
-from smoothers.data.reading.guess import guess_xy
+from smoothers.data.reading.guess import guess_xy, number_rows_if_alone
 from smoothers.data.reading.layout import find_layout
 from smoothers.data.reading.missing import blank_missing
 from smoothers.data.reading.rows import read_rows
@@ -46,32 +47,37 @@ def _load(path: Path) -> bytes:
 
 
 def _read_workbook(raw: bytes, options: ReadOptions) -> Table:
-    book = open_workbook(raw)
+    book, notes = open_workbook(raw)
     sheets = sheet_names(book)
     if options.sheet is not None and options.sheet not in sheets:
         known = ", ".join(map(quote, sheets))
         raise InputError(f"There is no sheet {quote(options.sheet)}. The sheets are {known}.")
-    failures = []
-    for sheet in sheets if options.sheet is None else [options.sheet]:
+    failures = {}
+    # A list of contents has one column of numbers too, so a sheet with two comes first.
+    for may_number, sheet in product((False, True), [options.sheet] if options.sheet else sheets):
         text = sheet_as_csv(book, sheet, options.decimal or ".")
         try:
-            table = _read_text(text, options, separator=",")
+            table = _read_text(text, options, ",", may_number)
         except InputError as error:
-            failures.append(f"Sheet {quote(sheet)}: {error}")
+            failures[sheet] = f"Sheet {quote(sheet)}: {error}"
         else:
             resolved = replace(table.options, sheet=sheet, separator=None, encoding=None)
-            return replace(table, options=resolved, sheets=sheets)
-    raise InputError(" ".join(failures[:3]) or "This workbook has no worksheets.")
+            return replace(table, options=resolved, sheets=sheets, notes=(*notes, *table.notes))
+    causes = [*notes, *list(failures.values())[:3]]
+    raise InputError(" ".join(causes) or "This workbook has no worksheets.")
 
 
-def _read_text(text: bytes, options: ReadOptions, separator: str | None) -> Table:
+def _read_text(
+    text: bytes, options: ReadOptions, separator: str | None, may_number: bool = True
+) -> Table:
     layout, on_layout = find_layout(text, replace(options, separator=separator))
     cells, on_rows = read_rows(text, layout, options)
     frame, resolved, on_types = type_frame(cells, layout, options)
-    frame, is_wide, on_shape = turn_if_wide(frame, options)
+    frame, is_wide, on_shape = turn_if_wide(frame, options, has_header=layout.header_line > 0)
     frame, on_missing = blank_missing(frame, options)
+    frame, on_numbering = number_rows_if_alone(frame) if may_number else (frame, [])
     x, y = guess_xy(frame)
-    remarks = on_layout + on_rows + on_types + on_shape + on_missing
+    remarks = on_layout + on_rows + on_types + on_shape + on_missing + on_numbering
     return Table(
         frame=frame,
         options=replace(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 BATCH = 50_000
 
@@ -25,6 +26,18 @@ def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: str)
         return pd.Series([*values, None], dtype=dtype).take(codes).set_axis(batch.index)
 
     return in_batches(convert_batch, cells)
+
+
+def to_groups(convert: Callable[[str], str | None], cells: pd.Series) -> pd.Series:
+    """As `per_distinct`, for a column of categories."""
+
+    def convert_batch(batch: pd.Series) -> pd.Series:
+        codes, distinct = batch.factorize()
+        labels: list = [convert(str(cell)) for cell in distinct.tolist()]
+        return pd.Series([*labels, None], dtype="str").astype("category").take(codes)
+
+    groups = union_categoricals(list(map(convert_batch, batches_of(cells))), sort_categories=True)
+    return pd.Series(groups, cells.index)
 
 
 def spread(column: pd.Series, size: int = 500) -> pd.Series:

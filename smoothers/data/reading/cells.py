@@ -3,39 +3,31 @@
 import re
 from typing import Literal
 
+import pandas as pd
+
 from smoothers.data.reading.dates import is_clock, is_date, split_year
 from smoothers.data.reading.numbers import NUMBER, common_unit, is_number
 
 MARKERS = frozenset(
     spelling
     for marker in (
-        *("", ".", "..", "...", "…", "-", "--", "---", "–", "—", "?", ":", "x", "[x]", "[z]"),
-        *(
-            "NA",
-            "N/A",
-            "n.a.",
-            "NaN",
-            "NaT",
-            "<NA>",
-            "inf",
-            "-inf",
-            "Inf",
-            "-Inf",
-            "null",
-            "None",
-            "missing",
-            "MM",
-        ),
+        *("", ".", "..", "...", "…", "-", "--", "---", "–", "—", "?", ":", "[x]", "[z]"),
+        *("NA", "N/A", "n.a.", "NaN", "NaT", "<NA>", "Inf", "-Inf", "null", "None", "missing"),
         *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
         *("*" * length for length in range(1, 9)),
     )
     for spelling in (marker, marker.lower(), marker.upper())
-) - {"x", "X", "mm"}  # a common column name and a common unit
+) | {"MM"}  # in small letters it is a unit
 FLAGGED_MARKER = re.compile(r": [a-z]{1,3}")
 PERIOD = re.compile(r"(?:X|Y|YR)?((?:1[5-9]|2[01])\d\d)(?: ?\[\w+\]| ?\*+)?")
-LONGEST_VALUE = 50
+BOUND = re.compile(r"[<>≤≥]=? ?[\d.,]+")  # as in <0.5: no number, but at home among numbers
+LONGEST_VALUE = 80
 
 Kind = Literal["empty", "value", "text"]
+
+
+def is_typed(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "ifM"
 
 
 def is_missing(cell: str) -> bool:
@@ -44,7 +36,7 @@ def is_missing(cell: str) -> bool:
 
 
 def kind_of(cell: str) -> Kind:
-    if NUMBER["."].fullmatch(cell):
+    if NUMBER["."].fullmatch(cell) or BOUND.fullmatch(cell):
         return "value"
     if is_missing(cell):
         return "empty"

@@ -21,16 +21,24 @@ def decode_dates(name: str, values: pd.Series) -> tuple[pd.Series, str] | None:
     for length in (6, 8, 10, 12, 14):
         scale = 10 ** (length - 4)
         if 1700 * scale <= low < high < 2200 * scale and _from_digits(sample, length).notna().all():
+            if length == 6 and not NAMED_DATE.search(name) and not _are_months(values):
+                break
             dates = _from_digits(values, length)
             if dates.count() >= 0.99 * values.count():
                 return dates, DIGITS[:length]
     if NAMED_DATE.search(name) and low >= 10_000 and high < 80_000:
         return _from_seconds((values - 25_569) * 86_400.0), "spreadsheet serial numbers"
     if NAMED_DATE.search(name) or NAMED_TIME.search(name):
-        for per_second in (1, 1000):
+        for per_second in (1, 10**3, 10**6, 10**9):
             if low >= 5e8 * per_second and high < 4e9 * per_second:
                 return _from_seconds(values / per_second), "Unix time, in UTC"
     return None
+
+
+def _are_months(values: pd.Series) -> bool:
+    """A few prices can also look like 202003, but do not come a month or a quarter apart."""
+    distinct = values.dropna().drop_duplicates().sort_values()
+    return len(distinct) > 12 or distinct.diff().median() <= 3
 
 
 def _from_digits(values: pd.Series, length: int) -> pd.Series:

@@ -9,8 +9,8 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from smoothers.data.reading import dates, numbers
-from smoothers.data.reading.batches import per_distinct, spread
-from smoothers.data.reading.cells import LONGEST_VALUE, is_missing
+from smoothers.data.reading.batches import per_distinct, spread, to_groups
+from smoothers.data.reading.cells import BOUND, LONGEST_VALUE, is_missing, is_typed
 from smoothers.data.reading.coded_dates import decode_dates
 from smoothers.data.reading.words import count, quote
 
@@ -37,7 +37,7 @@ def type_column(
     name: str, cells: pd.Series, mark: str | None, order: str | None, separator: str
 ) -> Column:
     """A known `mark` or `order` settles doubts, but yields to cells that only read another way."""
-    column = Column(cells) if is_numeric_dtype(cells) else _from_text(cells, mark, order, separator)
+    column = Column(cells) if is_typed(cells) else _from_text(cells, mark, order, separator)
     if is_numeric_dtype(column.values) and (coded := decode_dates(name, column.values)):
         column = Column(coded[0], [f"read as dates written as {coded[1]}"])
     notes = column.notes + _unreadable(cells, column.values)
@@ -46,6 +46,7 @@ def type_column(
 
 def _from_text(cells: pd.Series, mark: str | None, order: str | None, separator: str) -> Column:
     sample = [cell[: LONGEST_VALUE + 1] for cell in spread(cells) if not is_missing(cell)]
+    sample = [cell for cell in sample if not BOUND.fullmatch(cell)] or sample
     unit = numbers.common_unit(sample)
 
     def most(matches: Iterable[bool]) -> bool:
@@ -59,8 +60,8 @@ def _from_text(cells: pd.Series, mark: str | None, order: str | None, separator:
         if all(map(as_number, sample)):
             return Column(per_distinct(as_number, cells, "float64"), [note])
     if most(map(dates.is_clock, sample)):
-        hours = per_distinct(dates.parse_clock, cells, dates.SPAN).dt.total_seconds() / 3600
-        return Column(hours, ["times of day were read as hours"], is_clock=True)
+        hours = per_distinct(dates.parse_lone_clock, cells, dates.SPAN).dt.total_seconds() / 3600
+        return Column(hours, ["times were read as hours, so 1:30 is 1.5"], is_clock=True)
     if most(map(dates.is_date, sample)) and (spelling := dates.spelling_of(sample)):
         if spelling in dates.ORDERS.values():
             is_american = "/" in sample[0] and mark != "," and separator != ";"
@@ -98,7 +99,16 @@ def _days_and_months(cells: pd.Series, known: str | None, usual: str) -> Column:
     # Monthly dates read the wrong way round bunch up in January, so prefer even steps.
     likely = min((usual, OTHER_ORDER[usual]), key=lambda order: _unevenness(readings[order]))
     column = _choose(cells, readings, known, likely)
+    if not known and not _is_sorted(column.values):
+        year_first = dates.to_days(days, "y_m_d")
+        if year_first.count() >= column.values.count() and _is_sorted(year_first):
+            column = Column(year_first, choice="ymd", doubt=cells[year_first.first_valid_index()])
     return replace(column, values=column.values + times)
+
+
+def _is_sorted(days: pd.Series) -> bool:
+    days = days.dropna()
+    return days.is_monotonic_increasing or days.is_monotonic_decreasing
 
 
 def _unevenness(days: pd.Series) -> int:
@@ -135,10 +145,9 @@ def _labels(cells: pd.Series, repeats: bool) -> Column:
     def tidy(cell: str) -> str | None:
         return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip() or None
 
-    labels = per_distinct(tidy, cells, "str")
     if not repeats:
-        return Column(labels)
-    groups = labels.astype("category")
+        return Column(per_distinct(tidy, cells, "str"))
+    groups = to_groups(tidy, cells)
     seen: dict[str, str] = {}
     for label in groups.cat.categories[:1000]:
         twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)

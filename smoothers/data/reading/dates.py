@@ -3,28 +3,30 @@
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Final
 
 import pandas as pd
+from pandas.api.types import union_categoricals
 
-from smoothers.data.reading.batches import batches_of, in_batches, per_distinct
+from smoothers.data.reading.batches import batches_of, in_batches, per_distinct, to_groups
 
 DATETIME: Final = "datetime64[us]"
 SPAN: Final = "timedelta64[us]"
 CENTURY_STARTS = 1940  # for years of two digits
-MONTH_NAMES = (  # English, German, French and Spanish
-    "january januar janvier enero",
-    "february februar février febrero",
-    "march märz mrz mars marzo",
-    "april avril abril",
-    "may mai mayo",
-    "june juni juin junio",
-    "july juli juillet julio",
-    "august août agosto",
-    "september septembre septiembre",
-    "october oktober octobre octubre",
-    "november novembre noviembre",
-    "december dezember décembre diciembre",
+MONTH_NAMES = (  # English, German, French, Spanish, Italian, Portuguese and Dutch
+    "january januar janvier enero gennaio janeiro januari",
+    "february februar février febrero febbraio fevereiro februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
 )
 MONTHS = {
     name[:length]: number
@@ -35,30 +37,34 @@ MONTHS = {
 }
 ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "mez": 1, "mesz": 2}
 ZONE_HOURS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8}
-ZONE_HOURS |= {"pdt": -7}
+ZONE_HOURS |= {"pdt": -7, "eet": 2, "eest": 3, "jst": 9, "aest": 10, "aedt": 11}
 PARTS = {
     "Y": r"(?P<year>\d{4})",
     "y": r"(?P<year>\d{4}|\d\d)",
     "m": r"(?P<month>\d\d?)",
     "b": rf"(?P<month>{'|'.join(MONTHS)})",
-    "d": r"(?P<day>\d\d?)(?:st|nd|rd|th)?",
+    "d": r"(?P<day>\d\d?)(?:st|nd|rd|th|日)?",
     "q": r"q(?P<quarter>[1-4])",
     "w": r"w(?P<week>\d\d)",
     "a": r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?",
-    "_": r"[-/., ]{1,2}",
+    "_": r"[-/., 年月]{1,2}",
     "~": r"[-/., ]{0,2}",
     "M": "[-/m]m?",
 }
 SPELLINGS = {
     name: re.compile("".join(PARTS[letter] for letter in name))
-    for name in "Y_m_d ad_m_y am_d_y ad~b~y ab~d_y Y~b~d YMm m_Y b~y Y~b Y~q q~Y Y~w".split()  # noqa: SIM905
+    for name in (
+        *("Y_m_d", "ad_m_y", "am_d_y", "y_m_d", "ad~b~y", "ab~d_y", "Y~b~d"),
+        *("YMm", "m_Y", "b~y", "Y~b", "Y~q", "q~Y", "Y~w"),
+    )
 }
 ISO = "Y_m_d"
 ORDERS = {"dmy": "ad_m_y", "mdy": "am_d_y"}
 CLOCK = re.compile(
-    r"(?:^|,? +|t)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
-    rf" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>{'|'.join(ZONE_HOURS)})?"
-    r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?= |$)",
+    r"(?:^|,? +|t|(?<=\d{4}):)(?P<hour>[01]?\d|2[0-4]|^\d{2,3})"  # alone, it may be a duration
+    r":(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
+    rf" ?(?:(?P<half>[ap]\.?m\.?)|uhr)? ?(?P<zone>{'|'.join(ZONE_HOURS)})?"
+    r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: \([a-z ]+\))?)?(?= |$)",
     re.IGNORECASE,
 )
 
@@ -73,6 +79,10 @@ def spelling_of(cells: list[str]) -> str | None:
     fits = {
         name: sum(bool(form.fullmatch(day)) for day in days) for name, form in SPELLINGS.items()
     }
+    # "Jan 10, Jan 11, Jan 12" are days without a year, not three Januaries.
+    spaced = [day.split() for day in days if re.fullmatch(r"[^\W\d]+\.? \d\d?", day)]
+    if len({month for month, _ in spaced}) < len({number for _, number in spaced}):
+        return None
     return max(fits, key=fits.__getitem__) if any(fits.values()) else None
 
 
@@ -138,34 +148,38 @@ def parse_clock(cell: str) -> timedelta | None:
     )
 
 
+def parse_lone_clock(cell: str) -> timedelta | None:
+    return parse_clock(cell) if CLOCK.fullmatch(cell.rstrip()) else None
+
+
 def split_times(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Each cell's day as text, and its time. Days repeat, so trying two spellings is cheap."""
-    batches = [_split_batch(batch) for batch in batches_of(cells.fillna(""))]
-    days, times = zip(*batches, strict=True)
-    return pd.concat(days), pd.concat(times)
+    """Each cell's day as a category, and its time. Days repeat, so trying spellings is cheap."""
+    time_of = lru_cache(maxsize=86_400)(parse_lone_clock)
 
+    def split(batch: pd.Series) -> tuple[pd.Series, pd.Series]:
+        # Cells are mostly a day, a space and a time. Cut there, both halves repeat and parse once.
+        whole = batch.to_numpy(object, na_value="")
+        days = pd.Series([cell.partition(" ")[0] for cell in whole], batch.index, object)
+        rests = pd.Series([cell[cell.find(" ") :] for cell in whole], batch.index, object)
+        times = per_distinct(time_of, rests, SPAN)
+        if (uncut := times.isna()).any():
+            days = days.mask(uncut, whole)
+            times = times.fillna(per_distinct(parse_clock, days[uncut], SPAN))
+        return to_groups(lambda day: day_part(day).rstrip(","), days), times.fillna(pd.Timedelta(0))
 
-def _split_batch(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
-    # Cells are mostly a day, a space and a time. Cut there, both halves repeat and parse once.
-    halves = pd.DataFrame(
-        [cell.partition(" ") for cell in cells.tolist()], cells.index, range(3), object
-    )
-    times = per_distinct(
-        lambda rest: parse_clock(rest) if is_clock(rest) else None, halves[2], SPAN
-    )
-    whole = times.isna()
-    times = times.fillna(per_distinct(parse_clock, cells[whole], SPAN)).fillna(pd.Timedelta(0))
-    days = halves[0].mask(whole, cells)
-    return per_distinct(lambda day: day_part(day).rstrip(","), days, "object"), times
+    days, times = zip(*map(split, batches_of(cells)), strict=True)
+    return pd.Series(union_categoricals(days), cells.index), pd.concat(times)
 
 
 def to_days(days: pd.Series, spelling: str) -> pd.Series:
-    return per_distinct(lambda day: parse_day(day, spelling), days, DATETIME)
+    parsed = [parse_day(day, spelling) for day in days.cat.categories]
+    distinct = pd.Series(parsed, dtype=DATETIME)
+    return distinct.take(days.cat.codes.to_numpy()).set_axis(days.index)
 
 
 def to_dates(cells: pd.Series, spelling: str) -> pd.Series:
-    def by_parts(batch: pd.Series) -> pd.Series:
-        days, times = split_times(batch)
+    def by_parts(part: pd.Series) -> pd.Series:
+        days, times = split_times(part)
         return to_days(days, spelling) + times
 
     def iso_first(batch: pd.Series) -> pd.Series:
@@ -174,4 +188,4 @@ def to_dates(cells: pd.Series, spelling: str) -> pd.Series:
         redo = dates.isna() | batch.isin(["now", "today"])  # pandas would read the clock
         return dates.mask(redo, by_parts(batch[redo])) if redo.any() else dates
 
-    return in_batches(iso_first if spelling == ISO else by_parts, cells)
+    return in_batches(iso_first, cells) if spelling == ISO else by_parts(cells)

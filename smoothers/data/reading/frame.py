@@ -17,6 +17,7 @@ CHOICES = {
     ",": ("decimal", "with a decimal comma, and points between thousands", "Use a decimal comma"),
     "dmy": ("date_order", "with the day first", "Read the day first"),
     "mdy": ("date_order", "with the month first", "Read the month first"),
+    "ymd": ("date_order", "with the year first", ""),
 }
 
 
@@ -61,7 +62,7 @@ def _choice(columns: list[Column], among: dict[str, str]) -> str | None:
 
 def offer_other_reading(name: str, column: Column, options: ReadOptions) -> Offer:
     choice = str(column.choice)
-    other = (OTHER_MARK | OTHER_ORDER)[choice]
+    other = (OTHER_MARK | OTHER_ORDER | {"ymd": "dmy"})[choice]
     option, how, _ = CHOICES[choice]
     message = f"{quote(name)}: {quote(column.doubt)} can be read two ways. It was read {how}."
     change: dict = {option: other}

@@ -6,30 +6,55 @@ import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.batches import spread
+from smoothers.data.reading.cells import is_typed
+from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.words import quote
+from smoothers.data.table import Remarks
 from smoothers.errors import InputError
 
 ID = re.compile(
-    r"(?i:(?<![a-z])(id|idnum|code|key|zip|fips)(?![a-z]))|[a-z](Id|ID)$"
-    r"|(?i:^(#|no\.?|nr\.?|index|idx|obs|row ?(names?|number)?|unnamed.*|subject|patient|case)$)"
+    r"(?i:(?<![a-z])(id|idnum|code|key|zip|fips)(?![a-z])|_no$)|[a-z](Id|ID)$"
+    r"|(?i:^(#|no\.?|nr\.?|index|idx|obs|record|row ?(names?|number)?|unnamed.*)$)"
+    r"|(?i:^(subject|patient|case)$)"
 )
-TIME = re.compile(r"(?i)(x|t|times?|years?|yr|jahr|days?|weeks?|months?|hours?|age)( ?[(\[].*)?")
-CALENDAR = re.compile(r"(?i)year|yr|yy|jahr|month|mo|mm|monat|day|dd|tag|hour|hh|hr|minute|week")
+TIME = re.compile(
+    r"(?i)(x|t|times?|years?|yr|jahr|days?|doy|weeks?|months?|hours?|age)( ?[(\[].*)?"
+)
+CALENDAR = re.compile(
+    r"(?i)year|yr|yy|jahr|month|mo|mm|monat|day|dd|tag|hour|hh|hr|minute|week|doy"
+)
+ROW = "Row"
+
+
+def number_rows_if_alone(frame: pd.DataFrame) -> tuple[pd.DataFrame, Remarks]:
+    """Give a lone column of numbers something to be plotted against."""
+    samples = _samples(frame)
+    if len(samples) != 1 or len(frame) < 3 or next(iter(samples.values())).dtype.kind == "M":
+        return frame, []
+    rows = pd.Series(frame.index + 1, name=unique_names([*frame.columns, ROW])[-1])
+    note = (
+        f"Only {quote(next(iter(samples)))} holds numbers, and no column holds dates, "
+        f"so the rows were numbered in {quote(rows.name)}."
+    )
+    return pd.concat([rows, frame], axis=1), [note]
+
+
+def _samples(frame: pd.DataFrame) -> dict[str, pd.Series]:
+    return {
+        str(name): sample
+        for name, values in frame.items()
+        if is_typed(values) and len(sample := spread(values))
+    }
 
 
 def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
     """Time goes on x if there is any, and the next well-filled measurement on y."""
-    samples = {
-        str(name): sample
-        for name, values in frame.items()
-        if values.dtype.kind in "ifM" and len(sample := spread(values))
-    }
+    samples = _samples(frame)
     numbers = [name for name, sample in samples.items() if sample.dtype.kind != "M"]
     if len(samples) < 2 or not numbers:
-        found = ", ".join(map(quote, list(samples)[:5])) or "none"
         raise InputError(
-            "A curve needs a column of numbers for y, and one of numbers or dates for x. "
-            f"Among {quote(', '.join(frame.columns))}, the usable ones are: {found}."
+            "A curve needs a column of numbers, in three rows or more. "
+            f"None was found among {quote(', '.join(frame.columns))}."
         )
     usable = {
         name: (not _is_id(name, frame[name]), sample.nunique() > 1)
@@ -50,8 +75,25 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
 
     x = max((name for name in samples if [name] != numbers), key=as_x)
     y = max((name for name in numbers if name != x), key=as_y)
+    if y.lower() != "y":
+        y = _summary(frame[[name for name in numbers[numbers.index(y) :] if name != x]]) or y
     # With nothing else for x, a count of the rows at least keeps the measurement on y.
     return (y, x) if not usable[y][0] and usable[x][0] and x in numbers else (x, y)
+
+
+def _summary(frame: pd.DataFrame) -> str | None:
+    """The first column that is the sum or the mean of three or more before it."""
+    values = frame.iloc[:: len(frame) // 200 + 1].to_numpy(float)
+    for place in range(3, min(values.shape[1], 60)):
+        rows = values[np.abs(values[:, : place + 1]).max(axis=1) < 1e100]
+        total, own = rows[:, :place].sum(axis=1), rows[:, place]
+        # Columns that all but repeat each other, as a day's prices do, sum up nothing.
+        if len(rows) >= 5 and any(
+            np.abs(own - summary).max() < 0.1 * min(own.std(), np.abs(own - rows[:, 0]).max())
+            for summary in (total, total / place)
+        ):
+            return str(frame.columns[place])
+    return None
 
 
 def _is_id(name: str, values: pd.Series) -> bool:

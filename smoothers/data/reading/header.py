@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from itertools import pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 from smoothers.data.reading.cells import is_period
 from smoothers.data.reading.records import Record
@@ -65,16 +65,35 @@ def find_header(above: list[Record], width: int) -> Record | None:
     plain = [record for record in above if not record.is_comment]
     comments = [record for record in above[-3:] if record.is_comment and record.width == width]
     for records in (plain, comments):
-        block = _last_block([record for record in records if _has_words(record)])
+        block = _last_block([r for r in records if _has_words(r) and r.width >= min(width, 2)])
         if not block:
             continue
-        fullest = max(block, key=lambda record: len(record.names()))
+        fitting = [r for r in block if len(r.names()) == r.width == width and not _is_units(r)]
+        fullest = max(fitting or block, key=lambda record: len(record.names()))
         nearest = block[-1]
         is_full = len(nearest.names()) >= min(len(fullest.names()), width)
         header = nearest if is_full and not _is_units(nearest) else fullest
         if header.width > width / 2:
             return header
     return None
+
+
+def join_tiers(header: Record, records: list[Record]) -> Record:
+    """Join headings that span columns to the names that repeat below them: "North min"."""
+    for top, below in pairwise(records):
+        if header.line in (top.line, below.line) and below.line == top.line + 1:
+            spanning = accumulate(top.cells, _carry_over)
+            pairs = zip_longest(spanning, below.cells, fillvalue="")
+            names = [" ".join(dict.fromkeys(pair)).strip() for pair in pairs]
+            repeats = all(len(row.names()) < len(names) - (not names[0]) for row in (top, below))
+            is_tiered = len(top.names()) > 1 and len(below.names()) < sum(map(bool, below.cells))
+            if repeats and is_tiered and len(set(names)) == len(names):
+                return Record(header.line, names)
+    return header
+
+
+def _carry_over(last: str, cell: str) -> str:
+    return cell or last
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -109,8 +128,7 @@ def _is_units(record: Record) -> bool:
 
 
 def _last_block(records: list[Record]) -> list[Record]:
-    """The last records with no gap between them, passing over any lone subtitle."""
-    records = [record for record in records if record.width > 1]
+    """The last records with no gap between them."""
     start = len(records) - 1
     while start > 0 and records[start - 1].line == records[start].line - 1:
         start -= 1

@@ -1,15 +1,22 @@
 """The shape of a table, worked out from the first lines of its text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import multimode
 
 from smoothers.data.reading.aligned import Span, cells_by_position, column_spans
 from smoothers.data.reading.dates import is_clock
-from smoothers.data.reading.header import find_header, first_data_row, value_columns
+from smoothers.data.reading.header import find_header, first_data_row, join_tiers, value_columns
 from smoothers.data.reading.numbers import evident_mark
-from smoothers.data.reading.records import SAMPLE_LINES, Record, find_separator, first_lines, split
+from smoothers.data.reading.records import (
+    SAMPLE_LINES,
+    Record,
+    find_separator,
+    first_lines,
+    lone_numbers,
+    split,
+)
 from smoothers.data.reading.words import count, quote
-from smoothers.data.table import MAX_COLUMNS, ReadOptions, Remarks
+from smoothers.data.table import MAX_COLUMNS, Offer, ReadOptions, Remarks
 from smoothers.errors import InputError
 
 ROW_NAMES = "Row name"
@@ -43,6 +50,7 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Layout, Remarks]:
         start -= 1  # it only looked like a header of years
     header = _choose_header(records, rows[start].line, width, options.header_row)
     data_line = rows[start].line
+    header = header and join_tiers(header, [row for row in records if row.line < data_line])
     sample = [row for row in sample if row.line >= data_line and row.count("value", columns)]
     spans = column_spans([lines[row.line - 1] for row in sample]) if separator == " " else []
     names, remarks = _names(header, lines, sample, len(spans) or width, spans)
@@ -51,7 +59,20 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Layout, Remarks]:
     decimal = options.decimal or evident_mark(cell for row in sample for cell in row.cells[:50])
     header_line = header.line if header else 0
     layout = Layout(separator, decimal, header_line, data_line, names, columns, sample, spans)
+    if not options.separator and (width == 1 or not header):
+        remarks += _one_column_or_two(lines, separator, options)
     return layout, _skipped(lines, header_line, data_line) + remarks
+
+
+def _one_column_or_two(lines: list[str], separator: str, options: ReadOptions) -> Remarks:
+    numbers = lone_numbers(lines)
+    if max((number.count(",") for number in numbers), default=0) != 1:
+        return []
+    other, label = ("\t", "Read one column") if separator == "," else (",", "Read two columns")
+    message = (
+        f"A line such as {quote(next(n for n in numbers if ',' in n))} may be one number or two."
+    )
+    return [Offer(message, label, replace(options, separator=other))]
 
 
 def _no_values(lines: list[str], options: ReadOptions) -> str:
@@ -60,7 +81,7 @@ def _no_values(lines: list[str], options: ReadOptions) -> str:
     where = f"below line {options.header_row}" if options.header_row else "in this file"
     return (
         f"No rows of numbers or dates were found {where}, which starts {quote(' '.join(lines))}. "
-        f"A table must start within {SAMPLE_LINES:,} lines and have two such columns."
+        f"A table needs a column of numbers that starts within {SAMPLE_LINES:,} lines."
     )
 
 

@@ -5,9 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
-from smoothers.data.reading.batches import in_batches, per_distinct
+from smoothers.data.reading.batches import in_batches
 
 OTHER_MARK = {".": ",", ",": "."}
 NUMBER = {
@@ -18,10 +19,15 @@ NUMBER = {
     for mark, other in OTHER_MARK.items()
 }
 TO_PYTHON = {mark: str.maketrans(mark, ".", other + " '") for mark, other in OTHER_MARK.items()}
+SHAPE = bytes.maketrans(b"23456789", b"11111111")
+NOT_DIGITS = {
+    mark: bytes(range(1, 256)).translate(None, b"0123456789-eE" + mark.encode())
+    for mark in OTHER_MARK
+}
 LOOKALIKES = str.maketrans("−–‐‑’", "----'")
 SIGN = re.compile(r" ?((?:US|[ACR])?\$|[%‰€£¥₹₩₽₺₪¢]|\b(?:USD|EUR|GBP|CHF)\b) ?")
 # Statistical offices flag values as provisional, estimated and so on: "12.3 p", "12.3 [r]".
-FLAG = re.compile(r"(?<=\d)( [bcdefinprsuz]{1,3}| ?\[\w{1,4}\]| ?\*+)$")
+FLAG = re.compile(r"(?<=\d)( [bcdefinprsuz]{1,3}| ?\[\w{1,4}\]| ?\([A-Za-z]{1,4}\.?\)| ?\*+)$")
 UNIT = re.compile(r"(?<=\d) ?((?:°|[^\W\d])(?:[^\W\d]|[/°]){0,7}[23]?|°)$")
 
 
@@ -36,14 +42,36 @@ def is_number(cell: str, unit: str = "") -> bool:
 
 
 def to_numbers(cells: pd.Series, mark: str, unit: str = "") -> pd.Series:
-    def convert(batch: pd.Series) -> pd.Series:
-        if mark == ",":
-            return per_distinct(lambda cell: parse(cell, mark, unit), batch, "float64")
-        plain = pd.to_numeric(batch, errors="coerce").astype(float)
-        rest = batch[plain.isna()]
-        return plain.fillna(per_distinct(lambda cell: parse(cell, mark, unit), rest, "float64"))
+    return in_batches(lambda batch: _by_shape(batch.dropna(), mark, unit), cells).reindex(
+        cells.index
+    )
 
-    return in_batches(convert, cells)
+
+def _by_shape(cells: pd.Series, mark: str, unit: str) -> pd.Series:
+    """Cells come in a few shapes, such as $1,111.11. Where just keeping the digits reads a shape
+    as `parse` does, all its cells are read that way at once."""
+    text = "\0".join(cells.tolist()).encode()
+    codes, shapes = pd.factorize(np.array(text.translate(SHAPE).split(b"\0"), object))
+    unit_shape = unit.encode().translate(SHAPE).decode()
+    careful = np.array([parse(shape.decode(), mark, unit_shape) for shape in shapes], float)
+    quick = np.array([_float(_digits(shape, mark)) for shape in shapes])
+    is_quick, is_odd = (careful == quick)[codes], (~np.isnan(careful) & (careful != quick))[codes]
+    values = np.full(len(cells), np.nan)
+    if len(cells):
+        values[is_quick] = np.array(_digits(text, mark).split(b"\0"), object)[is_quick]
+        values[is_odd] = np.array([parse(cell, mark, unit) for cell in cells[is_odd]], float)
+    return pd.Series(values, cells.index)
+
+
+def _digits(text: bytes, mark: str) -> bytes:
+    return text.translate(None, NOT_DIGITS[mark]).replace(b",", b".")
+
+
+def _float(digits: bytes) -> float:
+    try:
+        return float(digits)
+    except ValueError:
+        return np.nan
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
@@ -76,6 +104,10 @@ def _normal(cell: str) -> str:
 
 
 def _bare(cell: str, unit: str) -> str:
-    cell = FLAG.sub("", SIGN.sub("", _normal(cell).removesuffix(unit))).strip().removeprefix("'")
+    if re.fullmatch(r"\s*([$€£]\s*-|-\s*[$€£])\s*", cell):
+        return "0"  # in the accounting format
+    cell = FLAG.sub("", SIGN.sub("", _normal(cell).removesuffix(unit))).strip()
+    # Spreadsheets are told to keep a number as text by '12 or ="12". Fortran writes 1.2D+01.
+    cell = re.sub(r"""^'|^="(.*)"$""", r"\1", re.sub(r"D(?=[-+]\d+$)", "e", cell))
     # Accountants write −12 as (12) or 12-.
     return re.sub(r"^\((.+)\)$|^(.+)-$|^- (.+)", r"-\1\2\3", cell)

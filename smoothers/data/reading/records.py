@@ -6,8 +6,10 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, takewhile
 
-from smoothers.data.reading.cells import Kind, kind_of
+from smoothers.data.reading.cells import LONGEST_VALUE, Kind, is_missing, kind_of
+from smoothers.data.reading.numbers import is_number
 
 SAMPLE_LINES = 1_000
 SAMPLE_BYTES = 400_000
@@ -77,17 +79,48 @@ def find_separator(lines: list[str]) -> str:
     """The one that Excel's sep= line names, or else the one that gives most rows two values."""
     if lines and (declared := re.fullmatch(r'"?sep=([\t;|,:~^ ])"?[,;]*', lines[0])):
         return declared[1]
+    if is_one_column(lines):
+        return "\t"
     step = len(lines) // 50 + 1
 
     def score(separator: str) -> float:
         rows = [row for row in split(lines, separator) if not row.is_comment][::step]
-        return sum(_row_score(row) for row in rows if len(row.cells) > 1)
+        return sum(_row_score(row, separator) for row in rows if len(row.cells) > 1)
 
     scores = {mark: score(mark) for mark in SEPARATORS if any(mark in line for line in lines)}
     return next((mark for mark in scores if scores[mark] >= 0.75 * max(scores.values())), ",")
 
 
-def _row_score(row: Record) -> float:
-    texts = (cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind == "text")
+def _row_score(row: Record, separator: str) -> float:
+    texts = [cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind == "text"]
+    if separator == " " and any(re.search(r"\D[,;|]-?\d", cell) for cell in texts):
+        return 0  # the spaces are inside a cell, such as a date in an unknown spelling
     worth = (0, 0.1, 1)[min(row.kinds.count("value"), 2)]  # a title often holds one number
     return worth / 2 if any(map(SPLIT_WRONGLY.search, texts)) else worth
+
+
+def lone_numbers(lines: list[str]) -> list[str]:
+    """The lines that are each one number, if all are but for titles, notes and markers."""
+    filled = [line.strip() for line in lines if not is_missing(line) and not COMMENT.match(line)]
+    filled = filled[:: len(filled) // 100 + 1]
+    marks = [len(line) <= LONGEST_VALUE and is_number(line) for line in filled]
+    numbers = list(compress(filled, marks))
+    start = marks.index(True) if numbers else 0
+    with_digits = sum(any(map(str.isdigit, line)) for line in filled)
+    is_most = len(numbers) >= 0.75 * (len(filled) - start) and len(numbers) > with_digits / 2
+    return numbers if is_most else []
+
+
+def is_one_column(lines: list[str]) -> bool:
+    """72,5 may be one number or two. A heading that does not split, or a bare 72, says one."""
+    if not (numbers := lone_numbers(lines)):
+        return False
+    splits = [bool(re.search(r"\d[, ]\d", number)) for number in numbers]
+    if not any(splits):
+        return True
+    top = takewhile(lambda line: not is_number(line), map(str.strip, lines))
+    above = [line for line in top if line and not COMMENT.match(line)]
+    mark = "," if any("," in number for number in numbers) else r"\s"
+    if above:
+        return not any(re.search(mark, line) for line in above)
+    return not all(splits) or any(re.search(r"[, ]0\d", number) for number in numbers)

@@ -1,36 +1,33 @@
-"""Parsing the body of a table, and leaving out the lines that are not data."""
+"""Leaving out the lines of a table that are not data, and counting them."""
 
-import io
 import re
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
-from smoothers.data.reading.aligned import realign
-from smoothers.data.reading.batches import per_distinct
-from smoothers.data.reading.cells import MARKERS
+from smoothers.data.reading.batches import in_batches, per_distinct
+from smoothers.data.reading.cells import is_typed
 from smoothers.data.reading.layout import Layout
+from smoothers.data.reading.parsing import parse
 from smoothers.data.reading.records import COMMENT, SAMPLE_LINES, Record
 from smoothers.data.reading.words import count, quote
 from smoothers.data.table import MAX_ROWS, ReadOptions, Remarks
 from smoothers.errors import InputError
 
-CHUNK_CELLS = 200_000
 LONGEST_FOOTER = 200
 GAPS_CHECKED = 100
-SUMMARY = re.compile(r"(?i)((grand )?totals?\b.{0,20}|sum|summe|(ins)?gesamt|mean|average):?")
+SUMMARY = re.compile(
+    r"(?i)((grand |sub)?totals?\b.{0,20}|sum|summe|(ins)?gesamt|mean|average|avg|mittelwert|median"
+    r"|sd|st(d|andard)?\.? ?dev(iation)?|std|min(imum)?|max(imum)?|count)[.:]?"
+)
 
 
 def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
-    """The rows of data, with numbered columns. Plain numbers are typed and the rest is text."""
+    """The rows of data, with numbered columns."""
     width = len(layout.names)
-    body = memoryview(text)[_start_of_line(text, layout.data_line) :]
     lines = text.count(b"\n") + (not text.endswith(b"\n")) - layout.data_line + 1
-    _check_size(lines - SAMPLE_LINES, width, len(body))
-    cells = _parse(body, layout, options)
-    if layout.spans and (cells[width].notna().any() or cells[width - 1].isna().any()):
-        cells = _parse(memoryview(realign(bytes(body), layout.spans)), layout, options)
+    _check_size(lines - SAMPLE_LINES, width, len(text))
+    cells = parse(text, layout, {marker for marker in options.missing if isinstance(marker, str)})
     remarks: Remarks = []
     if lines > len(cells):
         remarks.append(f"Kept {count(lines - len(cells), 'line break')} inside quoted cells.")
@@ -40,15 +37,8 @@ def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.Dat
             such_as = f", starting {quote(example)}" if example.strip() else ""
             remarks.append(f"Left out {count(len(rows), noun)}{detail}{such_as}.")
             cells = cells.drop(index=rows)
-    _check_size(len(cells), width, len(body))
+    _check_size(len(cells), width, len(text))
     return cells.drop(columns=width).reset_index(drop=True), remarks
-
-
-def _start_of_line(text: bytes, line: int) -> int:
-    start = 0
-    for _ in range(line - 1):
-        start = text.index(b"\n", start) + 1
-    return start
 
 
 def _check_size(rows: int, width: int, size: int) -> None:
@@ -56,58 +46,6 @@ def _check_size(rows: int, width: int, size: int) -> None:
         raise InputError(f"This table has more than {MAX_ROWS:,} rows, the limit. Use part of it.")
     if rows * width > 2 * size + 1_000_000:
         raise InputError(f"Most lines of this file have far fewer cells than its {width} columns.")
-
-
-def _parse(body: memoryview, layout: Layout, options: ReadOptions) -> pd.DataFrame:
-    # With no mark known, one that never occurs leaves 1.234 as text, to be judged in full later.
-    decimal = layout.decimal or ("." if layout.separator == "," else "\x01")
-    columns = range(len(layout.names) + 1)  # the spare one shows up rows that are too long
-    source = (layout.separator.join(map(str, columns)) + "\n").encode() + body
-    markers = {marker for marker in options.missing if isinstance(marker, str)} | {""}
-
-    def chunks(texts: set[int]) -> list[pd.DataFrame]:
-        reader = pd.read_csv(
-            io.BytesIO(source),
-            sep=r"\s+" if layout.separator == " " else layout.separator,
-            decimal=decimal,
-            header=0,
-            names=columns,
-            usecols=columns,
-            dtype={column: object for column in columns if column in texts},
-            na_values={c: list(markers if c in texts else markers | MARKERS) for c in columns},  # type: ignore[misc]
-            keep_default_na=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-            chunksize=max(CHUNK_CELLS // len(columns), 2_000),
-        )
-        return list(reader)
-
-    texts = _text_columns(layout.sample, decimal)
-    try:
-        parts = chunks(texts)
-    except pd.errors.ParserError as error:
-        raise InputError(
-            'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
-        ) from error
-    # Text may first turn up deep in a column of numbers.
-    kinds = (enumerate(dtype.kind for dtype in part.dtypes) for part in parts)
-    spoiled = {column for part in kinds for column, kind in part if kind not in "if"} - texts
-    if spoiled:
-        parts.clear()
-        parts = chunks(texts | spoiled)
-    return pd.concat(parts)
-
-
-def _text_columns(sample: list[Record], decimal: str) -> set[int]:
-    """The columns that show more than the plain numbers which pandas types by itself."""
-    plain = re.compile(rf"[-+]?\d*[{decimal}]?\d*([eE][-+]?\d+)?")
-    return {
-        column
-        for row in sample
-        for column, cell in enumerate(row.cells)
-        if cell not in MARKERS and not plain.fullmatch(cell)
-    }
 
 
 def _record(row: pd.Series) -> Record:
@@ -119,24 +57,24 @@ def _text(cell: object) -> str:
 
 
 def _empty(cells: pd.DataFrame, layout: Layout) -> pd.Index:
-    for column in sorted(cells, key=lambda column: not is_numeric_dtype(cells[column])):
+    for column in sorted(cells.columns, key=lambda column: cells.dtypes[column].kind == "O"):
         cells = cells[cells[column].isna()]
     return cells.index
 
 
 def _comments(cells: pd.DataFrame, layout: Layout) -> pd.Index:
     """A first cell such as "#1" is a label, not a comment, if it is in a column of labels."""
-    if is_numeric_dtype(cells[0]):
+    if is_typed(cells[0]):
         return cells.index[:0]
-    rows = cells[cells[0].to_numpy("U1") == "#"]
+    rows = cells[in_batches(lambda batch: pd.Series(batch.to_numpy("U1") == "#"), cells[0]).values]
     if 0 not in layout.value_columns:
-        rows = rows[rows[rows.columns.intersection(layout.value_columns)].isna().all(axis=1)]
+        rows = rows[rows.filter(layout.value_columns).isna().all(axis=1)]
     return rows.index[per_distinct(lambda c: bool(COMMENT.match(c)), rows[0], "bool")]
 
 
 def _repeated_headers(cells: pd.DataFrame, layout: Layout) -> pd.Index:
     named = [column for column, name in enumerate(layout.names) if name]
-    if not named or any(is_numeric_dtype(cells[column]) for column in named):
+    if not named or any(is_typed(cells[column]) for column in named):
         return cells.index[:0]
     for column in named:
         cells = cells[cells[column] == layout.names[column]]

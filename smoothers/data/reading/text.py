@@ -1,6 +1,8 @@
 """From a file's bytes to UTF-8 text with plain line ends."""
 
+import io
 import re
+from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 
@@ -47,12 +49,18 @@ def _plain_lines(text: bytes) -> bytes:
     if len(re.findall(rb"[\x00-\x08\x0e-\x19]", start)) > 0.05 * len(start):
         raise _not_text()
     if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = b"".join(_with_newlines(io.BytesIO(text)))
     return text.replace(b"\0", b"") if b"\0" in text else text
+
+
+def _with_newlines(stream: io.BytesIO) -> Iterator[bytes]:
+    """In pieces, since one call on a whole file would stall other threads."""
+    while piece := stream.read(1 << 20) + stream.readline():
+        yield piece.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _not_text() -> InputError:
     return InputError(
         "This file is not text in UTF-8, UTF-16 or Windows-1252. "
-        f"{WHAT_WORKS} If it is one, choose its encoding."
+        "If it is a table, save it again as “CSV UTF-8” or xlsx."
     )

@@ -15,9 +15,16 @@ from smoothers.data.table import MAX_COLUMNS, MAX_ROWS, Offer, ReadOptions, Rema
 from smoothers.errors import InputError
 
 
-def turn_if_wide(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, bool, Remarks]:
+def turn_if_wide(
+    frame: pd.DataFrame, options: ReadOptions, has_header: bool
+) -> tuple[pd.DataFrame, bool, Remarks]:
     """The frame with x down its first column, and whether that took turning it."""
     numeric = list(frame.select_dtypes("number").columns)
+    if options.wide is not False and not has_header and len(frame) <= 2 and len(numeric) >= 5:
+        names = unique_names(_series_names(frame))
+        message = "The numbers run along the rows, so each row became a column."
+        offer = Offer(message, "Keep the rows as rows", replace(options, wide=False))
+        return pd.DataFrame(frame[numeric].to_numpy(float).T, columns=names), True, [message, offer]
     heads = [name for name in numeric if is_period(name) or (options.wide and is_number(name))]
     if options.wide and len(heads) < 2:
         raise InputError("A wide table needs years, dates or numbers across its header.")

@@ -29,7 +29,7 @@ def xlsx():
     return write_xlsx
 
 
-def write_xlsx(sheets, shared=""):
+def write_xlsx(sheets, shared="", merged=(), is_calculated=True):
     """A workbook from {name: rows}, or {name: the XML of its rows}."""
     numbered = list(enumerate(sheets, 1))
     parts = {
@@ -39,15 +39,17 @@ def write_xlsx(sheets, shared=""):
         ),
         "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>'
         + "".join(f'<sheet name="{name}" sheetId="{n}" r:id="rId{n}"/>' for n, name in numbered)
-        + "</sheets></workbook>",
+        + f'</sheets><calcPr fullCalcOnLoad="{int(not is_calculated)}"/></workbook>',
         "xl/styles.xml": f'<styleSheet xmlns="{MAIN}"><cellXfs><xf numFmtId="0"/>'
-        '<xf numFmtId="22"/></cellXfs></styleSheet>',
+        '<xf numFmtId="22"/><xf numFmtId="46"/></cellXfs></styleSheet>',
         "xl/sharedStrings.xml": f'<sst xmlns="{MAIN}">{shared}</sst>',
     }
     for n, name in numbered:
         rows = sheets[name] if isinstance(sheets[name], str) else rows_xml(sheets[name])
         parts[f"xl/worksheets/sheet{n}.xml"] = (
-            f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'
+            f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData><mergeCells>'
+            + "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
+            + "</mergeCells></worksheet>"
         )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:

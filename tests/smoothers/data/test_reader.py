@@ -52,6 +52,25 @@ PUBLISHED = {
         "   2002    2.5*    ---\n   2003    4.0    25.9  Provisional\n",
         YEARS,
     ),
+    "data logger": (
+        '"TOA5","Station","CR1000","1234","Std.32"\n"TIMESTAMP","RECORD","Air"\n"TS","RN","Deg C"\n'
+        '"","","Avg"\n"2020-01-13",512,1.5\n"2020-01-14",513,2.5\n"2020-01-15",514,4\n',
+        DAYS,
+    ),
+    "Google Trends": (
+        "Category: All\n\nDay,term\n2020-01-09,<1\n2020-01-10,<1\n2020-01-11,<1\n2020-01-12,<1\n"
+        "2020-01-13,1.5\n2020-01-14,2.5\n2020-01-15,4\n",
+        DAYS,
+    ),
+    "year first": (
+        "d,b\n20-01-31,1.5\n20-02-01,2.5\n20-02-02,4\n",
+        list(pd.date_range("2020-01-31", periods=3)),
+    ),
+    "series": ("1.5\n2.5\n4\n", [1, 2, 3]),
+    "series with commas": ("1,5\n2,5\n4\n", [1, 2, 3]),
+    "series with a name": ("Body weight\n1,5\n2,5\n4,0\n", [1, 2, 3]),
+    "series with labels": ("day,b\nJan 10,1.5\nJan 11,2.5\nJan 12,4\n", [1, 2, 3]),
+    "series in a row": ("1.5\t2.5\t4\t-999\t-999\n", [1, 2, 3]),
     "Fama and French": (
         "This file was created using the 202003 database.\n\n,Mkt-RF,SMB\n"
         "202001,  1.5,  -2.5\n202002,  2.5,  -1.1\n202003,  4.0,  -1.4\n\nCopyright 2020\n",

@@ -49,3 +49,11 @@ def test_guess(names, pair):
 def test_a_curve_needs_two_columns(names):
     with pytest.raises(InputError, match="needs a column of numbers"):
         guess(names)
+
+
+@pytest.mark.parametrize("summary", [np.sum, np.mean])
+def test_a_summary_of_the_columns_before_it_is_y(summary):
+    parts = pd.DataFrame({name: COLUMNS[name] for name in ("a", "b", "humidity")})
+    frame = parts.assign(all=summary(parts.to_numpy(), axis=1).round(2), date=COLUMNS["date"])
+    assert guess_xy(frame) == ("date", "all")
+    assert guess_xy(frame.assign(all=COLUMNS["valid"])) == ("date", "a")

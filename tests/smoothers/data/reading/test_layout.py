@@ -137,3 +137,25 @@ def test_words_go_to_the_column_they_sit_in():
     spans = column_spans(["Paris      1.5   20", "Lyon      12.5    3"])
     assert cells_by_position("Le Mans           7", spans) == ["Le Mans", "", "7"]
     assert column_spans(["1  22 3", "111 2  3"]) == []
+
+
+def test_a_line_that_may_be_one_number_or_two_is_offered_both_ways(read):
+    text = "72,5\n73,1\n71,8\n"
+    table = read(text)
+    assert table.frame[table.y].tolist() == [5, 1, 8]
+    series = read(text, table.offers[0].options)
+    assert series.frame[series.y].tolist() == [72.5, 73.1, 71.8]
+    assert "the rows were numbered" in series.notes[-1]
+
+
+def test_a_line_cut_short_does_not_make_one_column():
+    assert layout_of("t,a,b\n" + DATA + "8").names == NAMES
+
+
+def test_spaces_in_an_unknown_spelling_are_no_separator():
+    assert find_separator(["2020-01-01 10:00 XYZ,3"] * 5) == ","
+
+
+@pytest.mark.parametrize("top", ["t,N,,S,\n,lo,hi,lo,hi\n", ",N,N,S,S\nt,lo,hi,lo,hi\n"])
+def test_headings_that_span_columns_are_joined_to_the_names_below(top):
+    assert layout_of(top + "1,2,3,4,5\n" * 3).names == ["t", "N lo", "N hi", "S lo", "S hi"]

@@ -26,6 +26,10 @@ from smoothers.data.reading.numbers import common_unit, evident_mark, parse, to_
         ("3 EUR", ".", 3),
         ("81.3 ep", ".", 81.3),
         ("81.3 [r]", ".", 81.3),
+        ("4.4(P)", ".", 4.4),
+        (" $-  ", ".", 0),
+        ("2.5D-03", ".", 0.0025),
+        ('="2.5"', ".", 2.5),
         ("81²", ".", 81),
         ("1,5", ".", None),
         ("0,123", ".", None),
@@ -38,6 +42,7 @@ from smoothers.data.reading.numbers import common_unit, evident_mark, parse, to_
 )
 def test_spellings(cell, mark, number):
     assert parse(cell, mark) == number
+    assert to_numbers(pd.Series([cell]), mark).dropna().tolist() == [number] * (number is not None)
 
 
 @settings(derandomize=True, deadline=None, max_examples=50)
@@ -58,3 +63,17 @@ def test_evident_mark(cells, mark):
 def test_only_a_shared_unit_is_dropped():
     assert common_unit(["5 mm", "7mm"]) == "mm"
     assert common_unit(["5 kg", "300 g"]) == ""
+
+
+PIECES = st.sampled_from([*"0123789.,-+e $%()−²", "000", " p", "[3]", " m2", "\n"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    st.lists(st.lists(PIECES, max_size=6).map("".join), max_size=30),
+    st.sampled_from(".,"),
+    st.sampled_from(["", "m2"]),
+)
+def test_a_column_reads_as_its_cells_do(cells, mark, unit):
+    one_by_one = pd.Series([parse(cell, mark, unit) for cell in cells], dtype=float)
+    assert to_numbers(pd.Series(cells, dtype=object), mark, unit).equals(one_by_one)

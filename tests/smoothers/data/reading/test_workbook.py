@@ -61,3 +61,27 @@ def test_other_archives_and_damage_are_named(read, xlsx):
         read(packed.getvalue())
     with pytest.raises(InputError, match="damaged"):
         read(xlsx({"Data": ROWS})[:-40])
+
+
+def test_a_cell_merged_over_rows_belongs_to_each(read, xlsx):
+    rows = [["site", "x", "y"], ["A", 1, 2], [None, 2, 5], [None, 4, 3], ["B", 5, 1]]
+    book = xlsx({"Data": [[], *([None, *row] for row in rows)]}, merged=["B3:B4"])
+    assert read(book).frame["site"].dropna().to_dict() == {0: "A", 1: "A", 3: "B"}
+
+
+def test_durations_keep_their_days(read, xlsx):
+    rows = (f'<row><c r="A{n}" s="2"><v>{n * 0.75}</v></c></row>' for n in (1, 2, 3))
+    table = read(xlsx({"Data": "".join(rows)}))
+    assert table.frame[table.y].tolist() == [18, 36, 54]
+
+
+@pytest.mark.parametrize("is_calculated", [True, False])
+def test_formulas_that_were_never_calculated_are_pointed_out(read, xlsx, is_calculated):
+    rows = (f'<row><c r="A{n}"><f>1+1</f><v>0</v></c></row>' for n in (1, 2, 3))
+    table = read(xlsx({"Data": "".join(rows)}, is_calculated=is_calculated))
+    assert (workbook.STALE in table.notes) != is_calculated
+
+
+def test_a_list_of_contents_is_not_the_data(read, xlsx):
+    contents = [[1, "Prices"], [2, "Wages"], [3, "Jobs"]]
+    assert read(xlsx({"Contents": contents, "Data": ROWS})).options.sheet == "Data"
