@@ -53,7 +53,7 @@ class Study:
         self.in_r = cache(lambda setting: run_r(self._batches(setting)))
 
     def _batches(self, setting: Setting) -> list[Batch]:
-        count = 4 if setting in NINE else 2 if setting.n <= 200 else 1
+        count = 5 if setting in NINE else 2 if setting.n <= 200 else 1
         return setting.batches(self.effort * count, self.seed)
 
     def _outcome(self, setting: Setting, method: str, textbook: bool = False) -> Outcome:

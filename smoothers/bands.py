@@ -1,5 +1,6 @@
 """Bands around a fit: the textbook ones, and ones that hold on real data."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import stdtrit
 from smoothers.arrays import Floats
 from smoothers.engine import Engine
 from smoothers.errors import InputError
+from smoothers.local.engine import LocalEngine
 
 if TYPE_CHECKING:
     from smoothers.fit import Fit
@@ -34,6 +36,14 @@ def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Flo
         degrees = fit.noise.degrees(at)
     path = _PATH_PER_DF * fit.df * (kind == "simultaneous")
     return _around(centre + fit.sample.centre, variance, multiplier(level, degrees, path))
+
+
+def of_higher_order(engine: LocalEngine) -> LocalEngine:
+    """The next even degree, which is the first with less bias away from the edges.
+
+    A cubic's window is often so wide as to be all edge, so it goes one further.
+    """
+    return replace(engine, degree=(2, 2, 4, 5)[engine.degree])
 
 
 def _read(engine: Engine, fit: "Fit", at: Floats) -> Floats:

@@ -18,6 +18,7 @@ class Dependence(NamedTuple):
     doubt: float  # The variance of log(inflation), from having estimated that coefficient.
     variance: float  # The noise variance of one row under this account.
     independent_variance: float  # The same, if rows are taken to be independent.
+    tails: float = 1  # The noise's kurtosis over the normal's: how much less sure those two are.
 
     def inflation(self, window: Floats | float) -> Floats:
         """How much dependence multiplies the variance of a mean over `window` distinct x.
@@ -55,11 +56,13 @@ def _measure(sample: Sample) -> Dependence:
     # Uneven steps along a steep curve look like a random walk, until x is taken into account.
     uneven = squares.mean() < 0.95 * _differences(means, weight, order=2).mean()
     rho, doubt = Serial() if uneven else serial(means)
+    shares = squares / (between or 1)
+    tails = max(1, len(shares) * (shares @ shares) / 3)
     between *= 3 / ((1 - rho) * (3 - rho))  # AR(1) noise, over its second differences.
     variance, repeats = (between + within) / (sample.n - 2), float(copies)
     if sample.n > copies * len(sites) and _tied_rows_agree(sample, squares, within, copies):
         repeats = max(repeats, between / len(squares) / variance)
-    return Dependence(repeats, rho, doubt, variance, independent)
+    return Dependence(repeats, rho, doubt, variance, independent, tails)
 
 
 def _copies(sample: Sample) -> int:

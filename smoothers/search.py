@@ -107,7 +107,7 @@ def _floor(curve: ScoreCurve, by: str) -> float:
     if by == "auto":
         variance, doubt = noise.variance, noise.doubt
         inflation = float(noise.inflation(len(sample.sites) / spent))
-    chance = 4 * (inflation / sample.n) ** 0.5 + doubt**0.5
+    chance = 4 * (inflation * noise.tails / sample.n) ** 0.5 + doubt**0.5
     return variance * (1 + inflation * spent / sample.n + chance) + 1e-9 * sample.variance + 1e-300
 
 

@@ -17,7 +17,7 @@ _LONGEST = 1 << 16  # A stretch this long pins the correlation down as well as t
 _FULLEST_BAND = 40  # No band counts for more terms, since real noise is never exactly AR(1).
 _CORRELATIONS = np.r_[0, np.tanh(np.linspace(0.1, 2.65, 52))]
 _LEVELS = np.exp(np.linspace(-0.9, 0.6, 31))
-_CLEAR = 3.5
+_CLEAR, _CLEAR_IN_PART = 8.0, 3.5
 _COST_OF_A_PEAK = 8.0
 _COST_OF_A_LOW_BAND, _COST_OF_A_HIGH_BAND = 0.5, 3.5
 _HALF_COST_TERM = 20
@@ -40,10 +40,11 @@ class _Whittle(NamedTuple):
 
 
 def serial(y: Floats) -> Serial:
-    """AR(1) noise in a series; none unless it is clear without either end's third."""
+    """AR(1) noise in a series; none unless it is clear, even without either end's third."""
     y = y[max(len(y) - _LONGEST, 0) // 2 :][:_LONGEST]
     third = len(y) // 3
-    if len(y) < _FEWEST or any(_evidence(part) < _CLEAR for part in (y[third:], y[:-third])):
+    tests = [(y, _CLEAR), (y[third:], _CLEAR_IN_PART), (y[:-third], _CLEAR_IN_PART)]
+    if len(y) < _FEWEST or any(_evidence(part) < needed for part, needed in tests):
         return Serial()
     fit = _whittle(y)
     as_curve = _COST_OF_A_PEAK * fit.term / (fit.term + _HALF_COST_TERM)

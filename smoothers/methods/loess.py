@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from smoothers.bands import of_higher_order
 from smoothers.errors import InputError
 from smoothers.fit import Fit
 from smoothers.kernels import KERNELS, peak
@@ -29,6 +30,7 @@ class Loess(Smoother):
 
     title = "Loess"
     parameter = "span"
+    label = "Span"
     formula = (
         r"\min_\beta \sum_i K\Big(\frac{x_i-x_0}{h(x_0)}\Big)"
         r"\Big(y_i-\sum_{j=0}^{p}\beta_j(x_i-x_0)^j\Big)^2,\quad"
@@ -50,7 +52,7 @@ class Loess(Smoother):
         return LocalEngine(sample, Span(KERNELS[self.kernel], span, count), int(self.degree))
 
     def less_biased(self, sample: Sample) -> LocalEngine:
-        return self.engine(sample).of_higher_order()
+        return of_higher_order(self.engine(sample))
 
     def scale(self, sample: Sample, df: float) -> Scale:
         kernel = KERNELS[self.kernel]

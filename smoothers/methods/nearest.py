@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from smoothers.bands import of_higher_order
 from smoothers.errors import InputError
 from smoothers.local.engine import LocalEngine
 from smoothers.local.windows import Neighbours
@@ -21,6 +22,7 @@ class KNearest(Smoother):
 
     title = "k nearest neighbours"
     parameter = "k"
+    label = "Neighbours k"
     formula = r"\hat f(x_0)=\frac1k\sum_{x_i\in N_k(x_0)} y_i"
 
     def __post_init__(self) -> None:
@@ -38,7 +40,7 @@ class KNearest(Smoother):
     def less_biased(self, sample: Sample) -> LocalEngine:
         # In the same window a quadratic would make the band half as wide again.
         wider = min(round(1.2 * self._chosen()), sample.n)
-        return KNearest(wider).engine(sample).of_higher_order()
+        return of_higher_order(KNearest(wider).engine(sample))
 
     def scale(self, sample: Sample, df: float) -> Scale:
         return Scale(max(1, int(sample.n / max(2, min(df, len(sample.sites))))), sample.n, step=1)

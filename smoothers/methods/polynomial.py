@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from smoothers.arrays import DAY, Floats
+from smoothers.bands import of_higher_order
 from smoothers.kernels import KERNELS, peak
 from smoothers.local.engine import DEGREES, LocalEngine
 from smoothers.local.windows import FixedWidth
@@ -32,6 +33,7 @@ class LocalPolynomial(Smoother):
 
     title = "Local polynomial"
     parameter = "bandwidth"
+    label = "Bandwidth h"
     in_x_units = True
     formula = (
         r"\min_\beta \sum_i K\Big(\frac{x_i-x_0}{h}\Big)"
@@ -52,7 +54,7 @@ class LocalPolynomial(Smoother):
     def less_biased(self, sample: Sample) -> LocalEngine:
         # From a mean or a line to a quadratic, a flat kernel's band would grow by half.
         wider = 1.15 if self.degree < 2 and KERNELS[self.kernel].compact else 1
-        return self.with_value(wider * self._chosen()).engine(sample).of_higher_order()
+        return of_higher_order(self.with_value(wider * self._chosen()).engine(sample))
 
     def scale(self, sample: Sample, df: float) -> Scale:
         gaps, counts = sample.remember("gap sizes", lambda: _gap_sizes(sample))

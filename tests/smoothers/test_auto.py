@@ -4,18 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.trials import METHODS, Setting
-from smoothers import (
-    InputError,
-    KNearest,
-    LocalPolynomial,
-    Loess,
-    Sample,
-    SmoothingSpline,
-    score_curve,
-    select,
-    with_df,
-)
-from smoothers.selection import choose
+from smoothers import InputError, KNearest, LocalPolynomial, Loess, Sample, SmoothingSpline
+from smoothers.scores import score_curve
+from smoothers.selection import choose, select, with_df
 from smoothers.spline.basis import default_knot_count
 
 CO2 = Path(__file__).parents[2] / "smoothers/data/examples/co2.csv"
@@ -85,7 +76,7 @@ def test_small_noisy_samples_are_never_interpolated(smoother):
 
 @each_method
 def test_tiny_samples_get_a_curve(smoother):
-    for n in (3, 4, 5, 7, 10):
+    for n in (2, 3, 4, 5, 7, 10):
         x, y = draw(n=n)
         fit = smoother.fit(Sample(x, y))
         assert np.isfinite(fit.fitted).all()
