@@ -56,6 +56,8 @@ def _read_workbook(raw: bytes, options: ReadOptions) -> Table:
     # A list of contents has one column of numbers too, so a sheet with two comes first.
     for may_number, sheet in product((False, True), [options.sheet] if options.sheet else sheets):
         text = sheet_as_csv(book, sheet, options.decimal or ".")
+        if not text:
+            continue
         try:
             table = _read_text(text, options, ",", may_number)
         except InputError as error:
@@ -64,7 +66,7 @@ def _read_workbook(raw: bytes, options: ReadOptions) -> Table:
             resolved = replace(table.options, sheet=sheet, separator=None, encoding=None)
             return replace(table, options=resolved, sheets=sheets, notes=(*notes, *table.notes))
     causes = [*notes, *list(failures.values())[:3]]
-    raise InputError(" ".join(causes) or "This workbook has no worksheets.")
+    raise InputError(" ".join(causes) or "No cell in the sheet has anything in it.")
 
 
 def _read_text(
@@ -72,10 +74,11 @@ def _read_text(
 ) -> Table:
     layout, on_layout = find_layout(text, replace(options, separator=separator))
     cells, on_rows = read_rows(text, layout, options)
-    frame, resolved, on_types = type_frame(cells, layout, options)
+    frame, resolved, on_types = type_frame(cells.reset_index(drop=True), layout, options)
     frame, is_wide, on_shape = turn_if_wide(frame, options, has_header=layout.header_line > 0)
     frame, on_missing = blank_missing(frame, options)
-    frame, on_numbering = number_rows_if_alone(frame) if may_number else (frame, [])
+    places = frame.index if is_wide else cells.index
+    frame, on_numbering = number_rows_if_alone(frame, places) if may_number else (frame, [])
     x, y = guess_xy(frame)
     remarks = on_layout + on_rows + on_types + on_shape + on_missing + on_numbering
     return Table(

@@ -26,12 +26,12 @@ CALENDAR = re.compile(
 ROW = "Row"
 
 
-def number_rows_if_alone(frame: pd.DataFrame) -> tuple[pd.DataFrame, Remarks]:
-    """Give a lone column of numbers something to be plotted against."""
+def number_rows_if_alone(frame: pd.DataFrame, places: pd.Index) -> tuple[pd.DataFrame, Remarks]:
+    """Give a lone column of numbers its places to be plotted against, so that gaps stay gaps."""
     samples = _samples(frame)
     if len(samples) != 1 or len(frame) < 3 or next(iter(samples.values())).dtype.kind == "M":
         return frame, []
-    rows = pd.Series(frame.index + 1, name=unique_names([*frame.columns, ROW])[-1])
+    rows = pd.Series(places + 1, name=unique_names([*frame.columns, ROW])[-1])
     note = (
         f"Only {quote(next(iter(samples)))} holds numbers, and no column holds dates, "
         f"so the rows were numbered in {quote(rows.name)}."

@@ -23,7 +23,7 @@ SUMMARY = re.compile(
 
 
 def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
-    """The rows of data, with numbered columns."""
+    """The rows of data, with numbered columns. The index skips the rows that were left out."""
     width = len(layout.names)
     lines = text.count(b"\n") + (not text.endswith(b"\n")) - layout.data_line + 1
     _check_size(lines - SAMPLE_LINES, width, len(text))
@@ -38,7 +38,7 @@ def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.Dat
             remarks.append(f"Left out {count(len(rows), noun)}{detail}{such_as}.")
             cells = cells.drop(index=rows)
     _check_size(len(cells), width, len(text))
-    return cells.drop(columns=width).reset_index(drop=True), remarks
+    return cells.drop(columns=width), remarks
 
 
 def _check_size(rows: int, width: int, size: int) -> None:

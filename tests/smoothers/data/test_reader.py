@@ -67,6 +67,7 @@ PUBLISHED = {
         list(pd.date_range("2020-01-31", periods=3)),
     ),
     "series": ("1.5\n2.5\n4\n", [1, 2, 3]),
+    "series with gaps": ("b\n1.5\nNA\n2.5\n\n4\n", [1, 3, 5]),
     "series with commas": ("1,5\n2,5\n4\n", [1, 2, 3]),
     "series with a name": ("Body weight\n1,5\n2,5\n4,0\n", [1, 2, 3]),
     "series with labels": ("day,b\nJan 10,1.5\nJan 11,2.5\nJan 12,4\n", [1, 2, 3]),
