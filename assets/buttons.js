@@ -7,9 +7,7 @@
 
   const element = (type, props) => ({ namespace: "dash_html_components", type, props });
 
-  app.showDialog = ({ formula = "", children = [] }) => {
-    // MathJax is large, so it loads with the first formula and not with the page.
-    app.setProps("formula", { children: formula, ...(formula && { mathjax: true }) });
+  app.showDialog = (children) => {
     app.setProps("dialog", { children });
     const dialog = document.querySelector("dialog");
     if (!dialog.open) dialog.showModal();
@@ -19,7 +17,7 @@
     // The clipboard is out of reach on plain HTTP, so the link is always shown as well.
     const copied = await navigator.clipboard?.writeText(link).then(() => "Copied. ", () => "");
     const children = [element("P", { children: (copied ?? "") + words }), element("Pre", { children: link, id: "link" })];
-    app.showDialog({ children });
+    app.showDialog(children);
   }
 
   const address = () => `${location.origin}${location.pathname}?${app.link}`;
@@ -35,7 +33,11 @@
 
     formula(slot) {
       const place = [...document.querySelectorAll("[data-slot]")].findIndex((p) => p.dataset.slot === slot);
-      app.showDialog({ formula: app.parts.headings[place][2] });
+      const formula = app.parts.headings[place][2];
+      const props = { children: formula, mathjax: true };
+      const children = { namespace: "dash_core_components", type: "Markdown", props };
+      // Without a new key, Markdown keeps the last formula.
+      app.showDialog([element("Div", { children, id: "formula", key: formula })]);
     },
 
     play() {
@@ -58,7 +60,7 @@
         "Anyone who has this link, and can reach this server, can see and download your whole " +
         "file, every column of it, until you remove it or it expires.";
       const agree = element("Button", { children: "Make the link", "data-do": "link-with-data" });
-      app.showDialog({ children: [element("P", { children: warning }), agree] });
+      app.showDialog([element("P", { children: warning }), agree]);
     },
 
     // After the #, so that the token is in no server's log.
@@ -84,12 +86,15 @@
     }
   });
 
-  // A presenter's clicker sends Page Up and Page Down.
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") closeMenus();
+  function turnPage(event) {
     const step = document.getElementById({ PageUp: "lesson-back", PageDown: "lesson-next" }[event.key]);
-    if (!step || event.target.closest('[role="slider"], input')) return;
+    if (!step) return;
     event.preventDefault();
+    event.stopPropagation();
     step.click();
-  });
+  }
+
+  // A presenter's clicker sends Page Up and Page Down, which a focused slider would take.
+  document.addEventListener("keydown", turnPage, { capture: true });
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 })();

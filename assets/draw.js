@@ -33,7 +33,7 @@
     app.say("message", reply.message);
     clearTimeout(addressTimer);
     addressTimer = setTimeout(() => history.replaceState(null, "", `?${app.link}`), ADDRESS_DELAY_MS);
-    if (reply.dialog) app.showDialog({ children: reply.dialog });
+    if (reply.dialog) app.showDialog(reply.dialog);
     if (reply.image) app.saveImage(reply.image);
   };
 

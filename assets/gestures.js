@@ -87,15 +87,4 @@
     meta.value = clamp(meta.value + step, low, high);
     app.change(meta.action, meta.value);
   });
-
-  // A slider's thumb takes no name from Dash, and the thumb is made after the page is.
-  new MutationObserver((_, observer) => {
-    const thumbs = document.querySelectorAll('[data-control] [role="slider"]');
-    for (const thumb of thumbs) {
-      thumb.setAttribute("aria-labelledby", `${thumb.closest("[data-control]").dataset.control}-label`);
-    }
-    if (thumbs.length && thumbs.length === document.querySelectorAll(".control.slider").length) {
-      observer.disconnect();
-    }
-  }).observe(document.body, { childList: true, subtree: true });
 })();

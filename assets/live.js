@@ -65,6 +65,7 @@
   function start() {
     const shared = new URLSearchParams(location.hash.slice(1)).get("upload");
     app.upload = shared && shared !== app.upload.token ? { token: shared } : app.upload;
+    app.mendWidgets();
     app.change("open", location.search);
   }
 

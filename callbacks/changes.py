@@ -59,11 +59,11 @@ def with_key(state: State, key: str, given: Any) -> State:
 def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
     """A link that names only a lesson's step takes the rest from that step."""
     looks = {"theme": state.theme, "present": state.present}
-    state, notes = from_link(link, replace(start, **looks))
+    state, notes = from_link(link, start.but(**looks))
     state, problems = checked(state)
     if state.lesson and "data=" not in link:
         step = lessons()[state.lesson].steps[state.step - 1]
-        state, more = checked(from_link(link, from_link(step.link, State(**looks))[0])[0])  # type: ignore[arg-type]
+        state, more = checked(from_link(link, from_link(step.link, State().but(**looks))[0])[0])
         problems += more
     return state, list(dict.fromkeys(notes + problems))
 
@@ -123,7 +123,7 @@ def _upload(scene: Scene, replaces_lost: Any) -> State:
     """A file that replaces an expired one keeps the settings; any other starts afresh."""
     if scene.state.data == "upload" and replaces_lost:
         return scene.state
-    return replace(reset(scene.state, *_DATA, "lesson", "step"), data="upload")
+    return reset(scene.state, *_DATA, "lesson", "step").but(data="upload")
 
 
 def _toggle(scene: Scene, key: Any) -> State:

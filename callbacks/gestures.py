@@ -1,7 +1,6 @@
 """What pressing and dragging on a plot does. Places arrive as Plotly measures them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,11 +18,11 @@ _SNAP = 0.012  # As a share of the axis.
 
 def frozen(scene: Scene) -> State:
     """The same smoothing, no longer following the data."""
-    return replace(scene.state, smooth=rounded(scene.smoother.value or 0, 8), df=None)
+    return scene.state.but(smooth=rounded(scene.smoother.value or 0, 8), df=None)
 
 
 def _probe(scene: Scene, place: Any) -> State:
-    return replace(scene.state, x0=scene.x_axis.from_pointer(number()(place)))
+    return scene.state.but(x0=scene.x_axis.from_pointer(number()(place)))
 
 
 def _pick(scene: Scene, place: Any) -> State:
@@ -38,7 +37,7 @@ def _pick(scene: Scene, place: Any) -> State:
     )
     if len(near):
         value = rounded(curve.values[near[np.abs(places[near] - place).argmin()]], 8)
-    return replace(scene.state, smooth=value, df=None)
+    return scene.state.but(smooth=value, df=None)
 
 
 def _box(scene: Scene, corners: Any) -> tuple[float, ...]:
@@ -51,7 +50,7 @@ def _zoom(scene: Scene, corners: Any) -> State:
     if corners is None:
         return reset(scene.state, "xrange", "yrange")
     box = _box(scene, corners)
-    return replace(scene.state, xrange=parsed("xrange", box[:2]), yrange=parsed("yrange", box[2:]))
+    return scene.state.but(xrange=parsed("xrange", box[:2]), yrange=parsed("yrange", box[2:]))
 
 
 def _select(scene: Scene, corners: Any) -> State:
@@ -59,11 +58,11 @@ def _select(scene: Scene, corners: Any) -> State:
     dataset, box, boxes = scene.dataset, _box(scene, corners), scene.state.exclude
     inside = dataset.in_boxes([box])
     if (inside & dataset.used).any():
-        return replace(scene.state, exclude=_one_more(boxes, box, "Restore the points"))
+        return scene.state.but(exclude=_one_more(boxes, box, "Restore the points"))
     touched = np.zeros_like(inside)
     touched[dataset.excluded] = inside[dataset.excluded]
-    return replace(
-        scene.state, exclude=tuple(b for b in boxes if not (dataset.in_boxes([b]) & touched).any())
+    return scene.state.but(
+        exclude=tuple(b for b in boxes if not (dataset.in_boxes([b]) & touched).any())
     )
 
 
@@ -84,7 +83,7 @@ def _edit(scene: Scene, edit: Any) -> State:
     edits = scene.state.edits
     if place and edits and edits[-1][0] == index:
         edits = edits[:-1]  # The same point, further along its drag.
-    return replace(frozen(scene), edits=_one_more(edits, (index, *place), "Undo the edits"))
+    return frozen(scene).but(edits=_one_more(edits, (index, *place), "Undo the edits"))
 
 
 ACTIONS: dict[str, Callable[[Scene, Any], State]] = {

@@ -26,15 +26,15 @@ def respond(request: Any, supply: Supply) -> dict[str, Any]:
     request = request if isinstance(request, dict) else {}
     supply, shown = supply.for_browser(request.get("token")), _field(request, "shown", dict)
     state, messages = opened(_field(request, "link", str), State(), supply.start)
-    export = None
+    export = ""
     for change in _field(request, "changes", list)[:_MOST_CHANGES]:
         try:
             match change:
                 case ["open", str(link)]:
                     state, notes = opened(link, state, supply.start)
                     messages += notes
-                case ["export", str(export)]:
-                    pass
+                case ["export", str(kind)]:
+                    export = kind
                 case [str(name), value]:
                     state = changed(scene_of(state, supply), name, value)
         except InputError as error:

@@ -31,7 +31,7 @@ def file_routes(supply: Supply) -> Blueprint:
     def upload() -> Any:
         if (size := request.content_length or 0) > MAX_BYTES:
             return {"error": f"This file is over the limit of {MAX_BYTES // 10**6} MB."}, 413
-        request.max_content_length = size
+        request.max_content_length = size + 1  # A body may not outgrow the size it declares.
         secret = supply.uploads.save(request.args.get("name") or "file", request.stream, size)
         try:  # Read now, so that a file that is no table never replaces the current data.
             supply.for_browser(token_of(secret)).source(State(data="upload"))

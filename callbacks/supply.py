@@ -78,16 +78,15 @@ class Supply:
             return names
 
     def source(self, state: State) -> Source:
-        return self.cache(*self._recipe_for_source(state))
+        return self.cache(*self._key_and_maker(state))
 
     def dataset(self, state: State) -> Dataset:
-        key, build = self._recipe_for_source(state)
+        key, build = self._key_and_maker(state)
         source = self.cache(key, build)
         recipe = source.recipe(state)
         return self.cache((*key, recipe), lambda: Dataset(source.frame, recipe))
 
-    def _recipe_for_source(self, state: State) -> tuple[tuple[Hashable, ...], Callable[[], Source]]:
-        """A source's key in the cache, and how to make it."""
+    def _key_and_maker(self, state: State) -> tuple[tuple[Hashable, ...], Callable[[], Source]]:
         if state.data in TRUTHS:
             settings = (state.data, state.n, state.noise, state.spread, state.seed, state.errors)
             return settings, lambda: _simulated(*settings)
@@ -130,5 +129,8 @@ def _example(key: str) -> Source:
 
 def _read(path: Path, name: str, options: ReadOptions) -> Source:
     table = read_table(path, options)
-    code = f"from smoothers.data import ReadOptions, read_table\n\nframe = read_table({name!r}, {call(options)}).frame"
+    code = (
+        "from smoothers.data import ReadOptions, read_table\n\n"
+        f"frame = read_table({name!r}, {call(options)}).frame"
+    )
     return Source(name, table.frame, table.x, table.y, code, table=table)

@@ -25,8 +25,8 @@ _TOKEN = re.compile("[0-9a-f]{32}")
 class Expired(InputError):
     def __init__(self) -> None:
         super().__init__(
-            f"This link needs a file that is not here: uploads are private, and kept for {HOURS_KEPT} "
-            "hours. Open the file again; your settings are kept."
+            "This link needs a file that is not here: uploads are private, and are kept for "
+            f"{HOURS_KEPT} hours. Open the file again; your settings are kept."
         )
 
 

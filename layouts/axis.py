@@ -11,6 +11,7 @@ from smoothers import InputError
 from smoothers.arrays import Floats, as_dates
 from smoothers.data.columns import number_or_date
 
+Kind = Literal["linear", "log", "date"]
 _MS_PER_DAY = 86_400_000
 _LIMITS = {"linear": (-np.inf, np.inf), "log": (-300, 300), "date": (-719_000, 2_932_000)}
 
@@ -28,7 +29,7 @@ class Axis:
     title: str
     low: float
     high: float
-    kind: Literal["linear", "log", "date"] = "linear"
+    kind: Kind = "linear"
     options: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property

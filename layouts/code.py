@@ -30,7 +30,8 @@ def python_code(scene: Scene) -> str:
         method, sample = f"{method}, Sample", f"Sample({columns})"
     else:
         imports += "\nfrom smoothers.data.dataset import Dataset, Recipe"
-        sample = f"Dataset(frame, {call(recipe)}).series[{scene.dataset.series.index(scene.series)}].sample"
+        group = scene.dataset.series.index(scene.series)
+        sample = f"Dataset(frame, {call(recipe)}).series[{group}].sample"
     units = "  # days since 1970" * scene.dataset.dated + "  # log10 of x" * (
         scene.x_axis.kind == "log"
     )

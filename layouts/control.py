@@ -9,7 +9,7 @@ from dash import dcc, html
 from layouts.link import as_text
 from layouts.scene import Scene
 
-Kind = Literal["menu", "menus", "buttons", "checks", "switch", "slider", "text"]
+Kind = Literal["menu", "menus", "buttons", "switch", "slider", "text"]
 Options = dict[Any, str]
 
 
@@ -44,8 +44,6 @@ class Control:
                 )
             case "buttons":
                 return dcc.RadioItems(id=self.key, options=[], inline=True)
-            case "checks":
-                return dcc.Checklist(id=self.key, options=[], inline=True)
             case "switch":
                 return dcc.Checklist(
                     id=self.key, options=[{"label": label, "value": "1"}], value=[]
@@ -74,10 +72,11 @@ class Control:
         value = getattr(scene.state, self.key) if self.value is None else self.value(scene)
         props: dict[str, Any] = {"value": self._as_widget(value)}
         if self.options is not None:
-            options = _given(self.options, scene)
-            props["options"] = [
-                {"label": name, "value": as_text(key)} for key, name in options.items()
-            ]
+            options = {as_text(key): name for key, name in _given(self.options, scene).items()}
+            # Dash would clear a value that is not on offer, and report that as a person's change.
+            for chosen in props["value"] if self.kind == "menus" else [props["value"]]:
+                options.setdefault(chosen, chosen)
+            props["options"] = [{"label": name, "value": key} for key, name in options.items()]
             if self.kind in ("menu", "menus"):
                 props["searchable"] = len(options) > 15
         if self.hint:
@@ -88,7 +87,7 @@ class Control:
         match self.kind:
             case "switch":
                 return ["1"] * bool(value)
-            case "menus" | "checks":
+            case "menus":
                 return list(value)
             case "slider":
                 return value

@@ -28,8 +28,7 @@ def _in_view(key: str) -> Callable[[Scene], bool]:
 
 
 def _smoothing_label(scene: Scene) -> str:
-    name = scene.template.parameter
-    return f"{name.capitalize() if scene.template.in_x_units else name} · df {figure(scene.fit.df)}"
+    return f"{scene.template.label} · df {figure(scene.fit.df)}"
 
 
 def _slider_place(scene: Scene) -> int:
@@ -94,6 +93,7 @@ OPTIONS = (
         "level", "Level", "buttons", {level: f"{level:.0%}" for level in (0.8, 0.9, 0.95, 0.99)}
     ),
     Control("textbook", "Textbook band", "switch"),
+    Control("scores", "Show the score curves", "switch"),
 )
 TOOLBAR = (
     Control(

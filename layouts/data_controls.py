@@ -11,7 +11,7 @@ from smoothers.data import EXAMPLES, ReadOptions
 from smoothers.data.columns import labels
 from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
 
-SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000, 3000, 5000, 10_000, 30_000, 100_000, 300_000, 1_000_000)  # fmt: skip
+SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 3000, 10**4, 10**5, 10**6)
 _MOST_LABELS = 500
 _NONE = {"": "None"}
 

@@ -1,6 +1,7 @@
 """Layers that several views draw: the rows, a curve, its band, the truth and the probe."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -74,9 +75,12 @@ def draw_points(
     )
     for shade in np.unique(shades[~plain]):
         these = shades == shade
-        look = {"size": size * (1 + 0.1 * shade), "opacity": 0.2 + 0.8 * shade / _SHADES}
+        look: dict[str, Any] = {
+            "size": size * (1 + 0.1 * shade),
+            "opacity": 0.2 + 0.8 * shade / _SHADES,
+        }
         if shade < 0:
-            look = {"size": size, "symbol": "circle-open"}  # type: ignore[dict-item]
+            look = {"size": size, "symbol": "circle-open", "name": "Negative weight"}
         draw_rows(
             plot, x[these], y[these], rows[these], "probe" if shade > 0 else "negative", **look
         )

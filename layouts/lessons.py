@@ -57,38 +57,31 @@ def lesson_menu() -> list[Any]:
     return [button(f"{n}. {one.title}", {"open": f"lesson={key}"}) for n, (key, one) in numbered]
 
 
+def _steering(key: str, number: int) -> html.Div:
+    """Back and Next run on through the whole course."""
+    course = [(k, n + 1) for k, one in lessons().items() for n in range(len(one.steps))]
+    buttons = []
+    for label, offset in (("Back", -1), ("Next", 1)):
+        place = course.index((key, number)) + offset
+        link = "lesson={}&step={}".format(*course[place % len(course)])
+        ended = not 0 <= place < len(course)
+        buttons.append(button(label, {"open": link}, disabled=ended, id=f"lesson-{label.lower()}"))
+    return html.Div([*buttons, button("Close", {"lesson": None})], className="row")
+
+
 @cache
 def lesson_panel(key: str | None, number: int) -> list[Any]:
     if key is None:
         return []
     lesson = lessons()[key]
-    step, order = (
-        lesson.steps[number - 1],
-        [(k, n + 1) for k, one in lessons().items() for n in range(len(one.steps))],
-    )
-
-    def go(label: str, offset: int) -> Any:
-        place = order.index((key, number)) + offset
-        to, at = order[place % len(order)]
-        name = f"{label} lesson" if to != key and offset > 0 else label
-        return button(
-            name,
-            {"open": f"lesson={to}&step={at}"},
-            disabled=not 0 <= place < len(order),
-            id=f"lesson-{label.lower()}",
-        )
-
-    # The key makes a new element for each step, so that an answer starts out hidden.
+    step = lesson.steps[number - 1]
     words: list[Any] = [dcc.Markdown(step.text, mathjax=True)]
     if step.question:
         question = html.Summary(dcc.Markdown(step.question, mathjax=True))
-        words.append(
-            html.Details([question, dcc.Markdown(step.answer, mathjax=True)], key=f"{key}{number}")
-        )
+        words.append(html.Details([question, dcc.Markdown(step.answer, mathjax=True)]))
     heading = html.H2([html.Small(f"{lesson.title} · {number} of {len(lesson.steps)}"), step.title])
-    close = button("Close", {"lesson": None})
-    steering = html.Div([go("Back", -1), go("Next", 1), close], className="row")
     return [
-        html.Div([heading, steering], className="lesson-head"),
-        html.Div(words, className="lesson-text"),
+        html.Div([heading, _steering(key, number)], className="lesson-head"),
+        # Without a new key, Markdown keeps the last step's formulas, and its answer stays open.
+        html.Div(words, className="lesson-text", key=f"{key}{number}"),
     ]

@@ -1,6 +1,6 @@
 """The state as a query string. Links and controls pass through the same parsers."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
@@ -37,7 +37,7 @@ def parsed(name: str, given: Any) -> Any:
 
 
 def reset(state: State, *names: str) -> State:
-    return replace(state, **{name: KEYS[name].default for name in names})
+    return state.but(**{name: KEYS[name].default for name in names})
 
 
 def from_link(query: str, base: State) -> tuple[State, list[str]]:
@@ -51,7 +51,7 @@ def from_link(query: str, base: State) -> tuple[State, list[str]]:
             values[name] = parsed(name, given if repeats else given[-1])
         except InputError as error:
             notes.append(f"{error} That part of the link was ignored.")
-    return replace(base, **values), notes[:5]
+    return base.but(**values), notes[:5]
 
 
 def to_link(state: State) -> str:

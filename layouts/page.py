@@ -9,7 +9,7 @@ from layouts.control import Control
 from layouts.controls import OPTIONS, SMOOTHER, TOOLBAR
 from layouts.data_controls import DATA, READING, ROWS, SAMPLE
 from layouts.lessons import lesson_menu
-from layouts.view import SLOTS, button
+from layouts.view import SLOTS, attributes, button
 from layouts.views import VIEWS
 
 _GRAPH_CONFIG: Any = {
@@ -29,13 +29,9 @@ _EMPTY = {
 }
 
 
-def _attributes(**given: Any) -> dict[str, Any]:
-    return {name.replace("_", "-"): value for name, value in given.items()}
-
-
 def _action(label: str, name: str, **props: Any) -> html.Button:
     """A button that the browser handles by itself, in assets/buttons.js."""
-    return html.Button(label, type="button", **_attributes(data_do=name), **props)
+    return html.Button(label, type="button", **attributes(data_do=name), **props)
 
 
 def _when(condition: str) -> dict[str, Any]:
@@ -73,9 +69,9 @@ def _header() -> html.Header:
         _menu("Share", share),
         _menu("Export", export),
         button("Present", {"toggle": "present"}, id="presenting"),
-        button("◐", {"toggle": "theme"}, **_attributes(aria_label="Switch between light and dark")),
+        button("◐", {"toggle": "theme"}, **attributes(aria_label="Switch between light and dark")),
     ]
-    navigation = html.Nav(tabs, **_attributes(aria_label="Views"))
+    navigation = html.Nav(tabs, **attributes(aria_label="Views"))
     return html.Header([html.H1("Smoothscope"), navigation, html.Div(tools, className="row")])
 
 
@@ -98,7 +94,7 @@ def _sidebar() -> html.Aside:
     ]
     smoother = [*_built(SMOOTHER), html.P(id="details"), _fold("Choice and band", _built(OPTIONS))]
     sections = [html.Section(data), html.Section(smoother)]
-    return html.Aside(sections, **_attributes(aria_label="Controls"))
+    return html.Aside(sections, **attributes(aria_label="Controls"))
 
 
 def _toolbar() -> html.Div:
@@ -112,7 +108,7 @@ def _toolbar() -> html.Div:
 
 
 def _panel(slot: str, area: str) -> html.Section:
-    formula = _action("ƒ", "formula", value=slot, **_attributes(aria_label="Show the formula"))
+    formula = _action("ƒ", "formula", value=slot, **attributes(aria_label="Show the formula"))
     graph = dcc.Graph(id=slot, figure=_EMPTY, config=_GRAPH_CONFIG, responsive=True)
     return html.Section(
         [
@@ -125,24 +121,24 @@ def _panel(slot: str, area: str) -> html.Section:
                 className="canvas",
                 tabIndex=0,
                 role="application",
-                **_attributes(aria_labelledby=f"{slot}-title"),
+                **attributes(aria_labelledby=f"{slot}-title"),
             ),
         ],
         className="panel",
         style={"gridArea": area},
-        **_attributes(data_slot=slot),
+        **attributes(data_slot=slot),
     )
 
 
 def _dialog() -> html.Dialog:
-    content = [dcc.Markdown(id="formula"), html.Div(id="dialog"), _action("Close", "close")]
-    return html.Dialog(content, **_attributes(aria_label="Details"))
+    content = [html.Div(id="dialog"), _action("Close", "close")]
+    return html.Dialog(content, **attributes(aria_label="Details"))
 
 
 def page() -> html.Div:
     panels = [_panel(slot, area) for slot, area in zip(SLOTS, "abcd", strict=True)]
     main = [
-        html.Section(id="lesson", **_attributes(aria_label="Lesson")),
+        html.Section(id="lesson", **attributes(aria_label="Lesson")),
         _toolbar(),
         html.Div(id="offers"),
         html.Div([*panels, html.Section(id="readout")], id="view"),

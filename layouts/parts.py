@@ -1,5 +1,6 @@
 """A scene as named parts of the page, which assets/draw.js puts in place."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -25,7 +26,9 @@ def picture_parts(scene: Scene) -> dict[str, Any]:
     picture = VIEWS[scene.state.view].draw(scene)
     parts: dict[str, Any] = {
         "grid": picture.grid,
-        "headings": [[p.title, p.caption, p.formula, p.plot.legend] for p in picture.panels],
+        "headings": [
+            [p.title, p.caption, _displayed(p.formula), p.plot.legend] for p in picture.panels
+        ],
         "readout": picture.readout,
     }
     for slot, panel in zip(SLOTS, picture.panels, strict=False):
@@ -33,6 +36,11 @@ def picture_parts(scene: Scene) -> dict[str, Any]:
         parts[f"{slot}.images"] = drawn["layout"].pop("images")
         parts |= {f"{slot}.data": drawn["data"], f"{slot}.layout": drawn["layout"]}
     return parts
+
+
+def _displayed(markdown: str) -> str:
+    """Dash's Markdown displays a formula only if each $$ has a line to itself."""
+    return re.sub(r"\$\$(.+?)\$\$", r"$$\n\1\n$$", markdown, flags=re.S)
 
 
 def frame_parts(scene: Scene) -> dict[str, Any]:
@@ -49,7 +57,7 @@ def frame_parts(scene: Scene) -> dict[str, Any]:
     with suppress(InputError):
         parts["about"], parts["offers"] = scene.source.about, list(_offers(scene))
         parts["details"] = " · ".join(
-            f"{name} {_detail(v)}" for name, v in scene.fit.details.items() if name != "knots"
+            f"{name} = {_detail(v)}" for name, v in scene.fit.details.items() if name != "knots"
         )
     conditions = {
         "simulated": state.data in TRUTHS,

@@ -31,7 +31,9 @@ class Plot:
         y = np.clip(y, self.y.low - reach, self.y.high + reach)
         legend = {"showlegend": False} if name is None else {"name": literal(name)}
         if name is not None:
-            looks = {key: trace[key] for key in ("line", "marker", "fillcolor") if key in trace}
+            looks: dict[str, Any] = {
+                key: trace[key] for key in ("line", "marker", "fillcolor") if key in trace
+            }
             self.legend.append({"name": name, **looks})
         place = {"x": self.x.series(np.asarray(x)), "y": self.y.series(y)}
         self.traces.append({"type": "scatter", "hoverinfo": "skip", **place, **legend, **trace})
@@ -113,7 +115,7 @@ class Plot:
         self.labels.append({"text": words, "showarrow": False, "font": font, **place, **more})
 
     def on_drag(self, action: str, along: str = "x", value: float | None = None) -> None:
-        """Pressing or dragging sends this action the pointer's place; arrow keys step from `value`."""
+        """A press or a drag sends this action the pointer's place; arrows step from `value`."""
         start = None if value is None else (self.x if along == "x" else self.y).to_pointer(value)
         self.extra["meta"] = {"action": action, "along": along, "value": start}
 

@@ -1,14 +1,14 @@
 """Everything that follows from one state. Views read it, so no two of them can disagree."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cached_property
 from typing import Protocol, TypeVar
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from layouts.axis import Axis
+from layouts.axis import Axis, Kind
 from layouts.source import Source
 from layouts.state import State
 from layouts.style import Style
@@ -27,6 +27,7 @@ from smoothers.smoother import Smoother
 from smoothers.truth import Experiment
 
 T = TypeVar("T")
+_FURTHEST = 1e6  # In ranges of x.
 MOST_EDITABLE = 1000  # Rows; beyond this they are drawn as a density.
 
 
@@ -48,7 +49,7 @@ class Scene:
         self.style = Style(dark=state.theme == "dark", large=state.present)
 
     def but(self, **changes: object) -> "Scene":
-        return Scene(replace(self.state, **changes), self.supply, self.rest)  # type: ignore[arg-type]
+        return Scene(self.state.but(**changes), self.supply, self.rest)
 
     @cached_property
     def source(self) -> Source:
@@ -142,10 +143,10 @@ class Scene:
     def at_same_df(self, other: "Scene") -> Smoother:
         """The other scene's method at this one's df, read off its score curve, which is quick."""
         curve, scale, target = other.curve, other.scale, self.fit.df
-        df, first = np.unique(curve.df, return_index=True)
+        df, first = np.unique(curve.df.round(6), return_index=True)
         if len(df) > 1 and df[0] <= target <= df[-1]:
             places = [scale.to_axis(value) for value in curve.values[first]]
-            value = scale.from_axis(PchipInterpolator(np.log(df), places)(np.log(target)))
+            value = scale.from_axis(float(PchipInterpolator(np.log(df), places)(np.log(target))))
             smoother = other.choice.smoother.with_value(value)
             slack = max(0.004, 0.7 * (scale.step or 0) / abs(value))
             if abs(other.fit_of(smoother).df / target - 1) <= slack:
@@ -177,8 +178,10 @@ class Scene:
     def x_axis(self) -> Axis:
         dataset = self.unedited.dataset
         ends = [end for series in dataset.series for end in series.sample.ends]
-        kind = "date" if dataset.dated else "log" if self.state.logx else "linear"
-        axis = Axis(dataset.recipe.x, min(ends), max(ends), kind)  # type: ignore[arg-type]
+        kind: Kind = "date" if dataset.dated else "log" if self.state.logx else "linear"
+        axis = Axis(dataset.recipe.x, min(ends), max(ends), kind)
+        for end in self.state.xrange or ():
+            self._near_enough(end)
         return axis.padded(0.015, 0.015).showing(self.state.xrange)
 
     @cached_property
@@ -186,16 +189,29 @@ class Scene:
         dataset = self.unedited.dataset
         low, high = dataset.remember("heights", lambda: _ends(dataset.y[dataset.used]))
         axis = Axis(dataset.recipe.y, low, high, "log" if self.state.logy else "linear")
-        return axis.padded(0.07, 0.07).showing(self.state.yrange)
+        axis, edited = axis.padded(0.07, 0.07), [y for edit in self.state.edits for y in edit[2:]]
+        if not all(axis.low <= y <= axis.high for y in edited):
+            axis = axis.showing((min(low, *edited), max(high, *edited))).padded(0.07, 0.07)
+        return axis.showing(self.state.yrange)
 
     @cached_property
     def x0(self) -> float:
         if self.state.x0 is not None:
-            return self.state.x0
+            return self._near_enough(self.state.x0)
         if self.rest is not None:
             return self.rest(self)
         sites = self.unedited.sample.sites
         return float(sites.row_x[len(sites.row_x) * 2 // 5] + sites.origin)
+
+    def _near_enough(self, x: float) -> float:
+        if abs(x - self.sample.sites.origin) > _FURTHEST * self.sample.sites.range:
+            raise InputError(f"{x:g} is too far from the data to draw. Choose a nearer x.")
+        return x
+
+    @property
+    def visible_ends(self) -> tuple[float, float]:
+        left, right = np.clip([self.x_axis.low, self.x_axis.high], *self.sample.ends)
+        return left, right
 
     @property
     def editable(self) -> bool:
@@ -210,7 +226,7 @@ class Scene:
     def grid(self, count: int = 401, axis: Axis | None = None) -> Floats:
         """Points across the view: evenly spaced, with more where the rows crowd together."""
         axis, (left, right), sites = axis or self.x_axis, self.sample.ends, self.sample.sites
-        low, high = max(axis.low, left), min(axis.high, right)
+        low, high = np.clip([axis.low, axis.high], left, right)
         if self.state.xrange and axis is self.x_axis:
             low, high = axis.low, axis.high
         start, stop = np.searchsorted(sites.x, np.array([low, high]) - sites.origin)

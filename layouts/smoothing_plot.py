@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from layouts.axis import Axis
+from layouts.axis import Axis, Kind
 from layouts.plot import Plot
 from layouts.scene import Scene
 from smoothers.arrays import Floats
@@ -22,7 +22,7 @@ def smoothing_title(scene: Scene) -> str:
 
 def smoothing_axis(scene: Scene) -> Axis:
     low, high = on_axis(scene, scene.curve.values[[0, -1]])
-    kind: Any = "log" if scene.scale.logarithmic else "linear"
+    kind: Kind = "log" if scene.scale.logarithmic else "linear"
     ticks = {"dtick": "D2" if high - low < 2 else 1} if kind == "log" else {}
     axis = Axis(smoothing_title(scene), low, high, kind, ticks | {"minorloglabels": "complete"})
     return axis.padded(0.02, 0.02)
@@ -32,7 +32,7 @@ def on_axis(scene: Scene, values: Any) -> Floats:
     return np.log10(values) if scene.scale.logarithmic else np.asarray(values)
 
 
-def df_ticks(scene: Scene, axis: Axis, room: float = 0.085) -> dict[str, Any]:
+def df_ticks(scene: Scene, axis: Axis, room: float) -> dict[str, Any]:
     """Round values of df, at the places on a smoothing axis where they fall."""
     places, df = (
         on_axis(scene, scene.curve.values)[::-1],
@@ -45,7 +45,11 @@ def df_ticks(scene: Scene, axis: Axis, room: float = 0.085) -> dict[str, Any]:
             abs(place - other) > room * axis.width for other in ticks.values()
         ):
             ticks[str(tick)] = place
-    return {"tickvals": [axis.point(place) for place in ticks.values()], "ticktext": list(ticks)}
+    return {
+        "tickvals": [axis.point(place) for place in ticks.values()],
+        "ticktext": list(ticks),
+        "tickangle": 0,
+    }
 
 
 def smoothing_plot(scene: Scene, y: Axis) -> Plot:
@@ -58,7 +62,11 @@ def smoothing_plot(scene: Scene, y: Axis) -> Plot:
         "zeroline": False,
         "fixedrange": True,
     }
-    plot.extra["xaxis2"] = Axis("", x.low, x.high, x.kind).layout() | top | df_ticks(scene, x)
+    plot.extra["xaxis2"] = (
+        Axis("", x.low, x.high, x.kind).layout()
+        | top
+        | df_ticks(scene, x, 0.085 * scene.style.zoom)
+    )
     # Plotly draws an axis only if a trace uses it.
     plot.traces.append(
         {"type": "scatter", "x": [None], "y": [None], "xaxis": "x2", "showlegend": False}

@@ -57,7 +57,8 @@ class Source:
 
     def recipe(self, state: State) -> Recipe:
         asked = {field.name: getattr(state, field.name) for field in fields(Recipe)}
-        return Recipe(**asked | {"x": state.x or self.x, "y": state.y or self.y})
+        asked["x"], asked["y"] = state.x or self.x, state.y or self.y
+        return Recipe(**asked)
 
 
 def read_options(state: State) -> ReadOptions:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from smoothers.bands import KINDS
@@ -122,6 +122,7 @@ class State:
     level: float = key(0.95, number(0.5, 0.999))
     textbook: bool = key(False, flag)
 
+    scores: bool = key(True, flag)
     view: str = key("fit", text)
     part: str | None = key(None, text)
     show: tuple[str, ...] = key((), text, repeats=True)
@@ -136,6 +137,9 @@ class State:
     step: int = key(1, number(1, 99, whole=True))
     present: bool = key(False, flag)
     theme: str = key("light", one_of(("light", "dark")))
+
+    def but(self, **changes: Any) -> "State":
+        return replace(self, **changes)
 
     @property
     def automatic(self) -> bool:

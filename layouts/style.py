@@ -48,7 +48,7 @@ class Style:
 
     @property
     def zoom(self) -> float:
-        return 1.45 if self.large else 1
+        return 1.35 if self.large else 1
 
     def colour(self, meaning: str | int, opacity: float = 1) -> str:
         """The colour of a meaning, or of the n-th of several curves."""

@@ -27,7 +27,7 @@ def figure(value: float, digits: int = 3, decimals: int = 0) -> str:
     if not math.isfinite(value):
         return "–"
     if value and 1e-5 <= abs(value) < 1e10:
-        places = digits - 1 - math.floor(math.log10(abs(value)))
+        places = digits - 1 - math.floor(math.log10(abs(rounded(value, digits))))
         written = f"{value:,.{max(places, decimals * (abs(value) < 1))}f}"
     else:
         written = f"{value + 0:.{digits}g}"

@@ -40,6 +40,11 @@ class View:
     shows: Callable[[Scene], tuple[dict[str, str], list[str]]] = lambda scene: ({}, [])
 
 
+def attributes(**given: Any) -> dict[str, Any]:
+    """HTML attributes with hyphens, such as aria_label for aria-label."""
+    return {name.replace("_", "-"): value for name, value in given.items()}
+
+
 def button(label: str, changes: dict[str, Any], **props: Any) -> html.Button:
     """A button that changes the state. assets/buttons.js listens for all of them at once."""
     props["data-change"] = orjson.dumps(changes).decode()

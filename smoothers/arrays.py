@@ -15,7 +15,7 @@ Bools = NDArray[np.bool_]
 
 DAY = np.timedelta64(1, "D")
 EPOCH = np.datetime64(0, "us")
-LARGEST = 1e100  # Squares of values, summed over rows, must not overflow.
+LARGEST = 1e60  # Fourth powers of values, summed over rows, must not overflow.
 
 
 def holds_dates(values: Any) -> bool:

@@ -45,7 +45,7 @@ class Turn(NamedTuple):
 
 
 def turns(x: Floats, slope: Floats, lower: Floats, upper: Floats) -> list[Turn]:
-    """Where the slope changes sign. A turn is significant if the band excludes zero on each side."""
+    """Where the slope changes sign. A turn is significant if the band clears zero on each side."""
     changes = np.flatnonzero(slope[:-1] * slope[1:] < 0)
     clear = np.logical_or.reduceat((lower > 0) | (upper < 0), np.append(0, changes + 1))
     places = x[changes] - slope[changes] * np.diff(x)[changes] / np.diff(slope)[changes]
@@ -53,7 +53,7 @@ def turns(x: Floats, slope: Floats, lower: Floats, upper: Floats) -> list[Turn]:
 
 
 def slope_signs(fit: Fit, x: Floats, level: float) -> Floats:
-    """One row of a significance map (SiZer), tested across all x at once; NaN where rows are few."""
+    """A row of a significance map (SiZer), tested at all x at once; NaN where rows are few."""
     at = x - fit.sample.sites.origin
     lower, upper = slope_band(fit, at, level, path=np.pi * fit.df)
     effective_rows = 1 / fit.engine.read(at, [], [fit.sample.weight]).squares[0]

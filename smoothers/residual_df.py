@@ -27,7 +27,9 @@ class _Strip(NamedTuple):
 def t_degrees(survey: Survey) -> float:
     first, sample, engine = survey.residual_df, survey.sample, survey.engine
     distinct = len(sample.sites)
-    if distinct > EXACT_UP_TO or first <= 1e-7:
+    if first <= 1e-7:
+        return np.nan
+    if distinct > EXACT_UP_TO:
         return first  # δ₂ is close to δ₁, and with so many rows t no longer depends on it.
     # Within a site, one direction is the mean, one follows the weights, and S ignores the rest.
     count, weight = sample.count.values, sample.weight.values

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smoothers.arrays import Floats, Ints, as_floats, holds_dates
+from smoothers.arrays import LARGEST, Floats, Ints, as_floats, holds_dates
 from smoothers.errors import InputError
 from smoothers.memo import Memo
 from smoothers.sites import Sites
@@ -56,7 +56,7 @@ class Sample:
         self.weighted = weights is not None and bool(np.ptp(weights) > 0)
         self.weights: Floats = np.broadcast_to(1.0, self.n)
         if weights is not None and self.weighted:
-            self.weights = weights / weights.mean()
+            self.weights = np.maximum(weights / weights.mean(), 1 / LARGEST)
         self.remember = Memo()
 
     def revalued(self, y: Floats, weights: Floats | None = None) -> "Sample":

@@ -58,8 +58,8 @@ class Sites:
 
     def rounding(self, at: Floats, distance: Floats) -> Floats:
         """How far two distances from `at` may differ and still be equal in other units."""
-        size = abs(self.origin) + np.abs(at) + distance
-        return np.minimum(1e-15 * size, 1e-3 * self.usual_gap + 1e-15 * distance)
+        of_offset = min(1e-15 * abs(self.origin), 1e-3 * self.usual_gap)
+        return of_offset + 1e-15 * (np.abs(at) + distance)
 
     @cached_property
     def isolated(self) -> Ints:

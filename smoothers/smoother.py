@@ -20,6 +20,7 @@ from smoothers.selection import select
 class Smoother(ABC):
     title: ClassVar[str]
     parameter: ClassVar[str]  # The field that sets the amount of smoothing.
+    label: ClassVar[str]  # Its name on a control.
     in_x_units: ClassVar[bool] = False
     formula: ClassVar[str]  # TeX.
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,13 +40,13 @@ class BiasVariance:
 
 
 class Risk(NamedTuple):
-    """Averages over the sample's x."""
+    """Averages over the sample's x: numbers for one smoother, or arrays for several."""
 
-    squared_bias: float
-    variance: float
-    risk: float  # The expected squared error on a new row.
-    expected_training: float
-    expected_sigma_squared: float
+    squared_bias: Any
+    variance: Any
+    risk: Any  # The expected squared error on a new row.
+    expected_training: Any
+    expected_sigma_squared: Any
 
 
 class Experiment:

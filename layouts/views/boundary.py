@@ -126,7 +126,7 @@ def _errors(
     most_bias, most_spread = scene.remember(("limits", scene.experiment), lambda: _limits(scene, x))
     whole = scene.x_axis.showing(scene.sample.ends).padded(0.02, 0.02)
     bias = layers.plot_below(scene, Axis("Bias", -most_bias, most_bias), whole)
-    spread = layers.plot_below(scene, Axis("Standard deviation", 0, most_spread), whole)
+    spread = layers.plot_below(scene, Axis("sd", 0, most_spread), whole)
     bias.rule("data", y=0)
     for entry, error in zip(entries, errors, strict=True):
         bias.line(x, error.bias, entry.colour, None, 2.2, entry.dash)
@@ -141,7 +141,7 @@ def _errors(
 
 def _limits(scene: Scene, x: Floats) -> tuple[float, float]:
     """From the automatic smoothing, so that they stay put while the slider moves."""
-    entries = _entries(scene.but(smooth=None, df=None))
+    entries = _entries(scene.but(smooth=None, df=None, degree=1))
     errors = [scene.experiment.pointwise(entry.smoother, x) for entry in entries]
     bias = max(np.nanquantile(np.abs(error.bias), 0.995) for error in errors)
     spread = max(np.nanquantile(error.variance, 0.995) for error in errors) ** 0.5
@@ -162,7 +162,7 @@ def _readout(scene: Scene, at: int, entries: list[Entry], errors: list[BiasVaria
         ],
         ["Variance / σ²", *(figure(error.variance[at] / noise, decimals=5) for error in errors)],
     ]
-    matched = f"Degrees 0 and 1 share a bandwidth at which degree 1 has the same df as {entries[0].name.lower()}."
+    matched = "Degrees 0 and 1 share the bandwidth at which degree 1 has this method's df."
     sentences = [
         *_MORALS[: 2 if len(entries) < 4 else 3],
         matched * (len(entries) < 4),

@@ -80,8 +80,8 @@ def _curve(scene: Scene, x: Floats, found: list[Turn]) -> Panel:
 
 def _map(scene: Scene) -> Panel:
     (height, width), scale, level = _MAP_SIZE, scene.scale, scene.state.level
-    left, right = scene.sample.ends
-    x = np.linspace(*np.clip([scene.x_axis.low, scene.x_axis.high], left, right), width)
+    left, right = scene.visible_ends
+    x = np.linspace(left, right, width)
     values = np.unique([scale.value(position) for position in np.linspace(0, 1, height)])
 
     def signs() -> Floats:

@@ -16,10 +16,26 @@ from smoothers.local.engine import DEGREES
 from smoothers.methods import METHODS
 from smoothers.probe import Probe
 
+# For the curves, the kernels, the standard deviation and the bias.
 _CAPTIONS = {
-    "methods": "At equal df the methods nearly agree, except where x is sparse.",
-    "degrees": "At equal df a higher degree uses a wider window.",
-    "kernels": "At equal df the kernel hardly matters.",
+    "methods": (
+        "At equal df the methods nearly agree, except where x is sparse.",
+        "Even a spline is a kernel smoother.",
+        "Where x is sparse, a fixed width pays here…",
+        "…and a window of neighbours pays here.",
+    ),
+    "degrees": (
+        "At equal df a higher degree uses a wider window.",
+        "Degrees 2 and 3 have negative lobes.",
+        "Higher degrees pay at the edges.",
+        "Lower degrees pay at the bends.",
+    ),
+    "kernels": (
+        "At equal df the kernel hardly matters.",
+        "The shapes differ, but their widths match.",
+        "Much the same for every kernel.",
+        "Much the same for every kernel.",
+    ),
 }
 _FORMULA = r"""Each curve's smoothing is set so that they all spend the same
 
@@ -54,26 +70,27 @@ def draw(scene: Scene) -> Picture:
     others = [scene.but(by="auto", **changes) for _, _, changes in chosen]
     fits = [other.fit_of(scene.at_same_df(other)) for other in others]
     probes = [Probe(fit, scene.x0) for fit in fits]
-    ends = max(scene.sample.ends[0], scene.x_axis.low), min(scene.sample.ends[1], scene.x_axis.high)
-    kernels = [(across := probe.across(*ends), probe.weights(across)) for probe in probes]
-    most = scene.remember(("most error", experiment), lambda: _most_error(scene))
+    kernels = [
+        (across := probe.across(*scene.visible_ends), probe.weights(across)) for probe in probes
+    ]
+    most_spread, most = scene.remember(("most error", experiment), lambda: _most_error(scene))
 
     curves = layers.data_plot(scene)
     layers.draw_points(scene, curves, opacity=0.3)
+    curves.line(x, experiment.truth(x), "ink", scene.truth_name, 7, opacity=0.18)
     weights = layers.plot_below(scene, layers.kernel_axis(*(weight for _, weight in kernels)))
-    spread = layers.plot_below(scene, Axis("sd", 0, most))
+    spread = layers.plot_below(scene, Axis("sd", 0, most_spread))
     bias = layers.plot_below(scene, Axis("Bias", -most, most))
     rows = []
     for (place, name, _), other, fit, kernel in zip(chosen, others, fits, kernels, strict=True):
-        errors, look = (
-            experiment.pointwise(fit.smoother, x[::2]),
-            {"width": 2, "dash": dash_of(place)},
-        )
-        curves.line(x, fit.predict(x), place, name, **look)  # type: ignore[arg-type]
-        weights.line(*kernel, place, **look)  # type: ignore[arg-type]
-        spread.line(x[::2], np.sqrt(errors.variance), place, **look)  # type: ignore[arg-type]
-        bias.line(x[::2], errors.bias, place, **look)  # type: ignore[arg-type]
-        setting = f"{fit.smoother.parameter.replace('bandwidth', 'h')} {other.value_text(fit.smoother.value or 0, 3)}"
+        errors = experiment.pointwise(fit.smoother, x[::2])
+        look: dict[str, Any] = {"width": 2, "dash": dash_of(place)}
+        curves.line(x, fit.predict(x), place, name, **look)
+        weights.line(*kernel, place, **look)
+        spread.line(x[::2], np.sqrt(errors.variance), place, **look)
+        bias.line(x[::2], errors.bias, place, **look)
+        value = other.value_text(fit.smoother.value or 0, 3)
+        setting = f"{'h' if fit.smoother.in_x_units else fit.smoother.parameter} {value}"
         scores = [fit.survey.loocv, fit.gcv, experiment.averaged(fit.smoother).risk]
         rows.append(
             [keyed(scene, place, name), setting, f"{fit.df:.1f}", *(figure(s, 4) for s in scores)]
@@ -83,26 +100,26 @@ def draw(scene: Scene) -> Picture:
     for plot in (curves, weights, spread, bias):
         plot.rule("probe", x=scene.x0)
 
-    header = ["", "Smoothing", "df", "LOOCV", "GCV", "True risk" if scene.truth else "Risk (pilot)"]
-    panels = [
-        Panel(
-            f"At df {scene.fit.df:.1f}",
-            _CAPTIONS.get(scene.state.part or "", _CAPTIONS["methods"]),
-            curves,
-            _FORMULA,
-        ),
-        Panel("Equivalent kernels at x₀", "Even a spline is a kernel smoother.", weights, _FORMULA),
-        Panel("Standard deviation", "Where x is sparse, a fixed width pays here…", spread),
-        Panel("Bias", "…and a window of neighbours pays here.", bias),
+    header = [
+        "Curve",
+        "Smoothing",
+        "df",
+        "LOOCV",
+        "GCV",
+        "True risk" if scene.truth else "Risk (pilot)",
     ]
+    titles = (f"At df {scene.fit.df:.1f}", "Equivalent kernels at x₀", "Standard deviation", "Bias")
+    captions, plots = _CAPTIONS[scene.state.part or "methods"], (curves, weights, spread, bias)
+    panels = list(map(Panel, titles, captions, plots, (_FORMULA, _FORMULA, "", "")))
     readout = [table(header, rows), notes([layers.truth_note(scene)])]
     return Picture(panels, readout, '"a c" 3fr "a d" 3fr "b r" 4fr / 1fr 1fr')
 
 
-def _most_error(scene: Scene) -> float:
-    """From the automatic smoothing, so that it stays put while the slider moves."""
+def _most_error(scene: Scene) -> tuple[float, float]:
+    """From the automatic smoothing, so that they stay put while the slider moves."""
     errors = scene.experiment.pointwise(scene.choice.smoother, scene.grid(101))
-    return 1.5 * float(np.sqrt(np.max(np.nan_to_num(errors.mse)))) or 1
+    spread, bias = np.nan_to_num([np.sqrt(errors.variance), np.abs(errors.bias)]).max(axis=1)
+    return 1.3 * spread or 1, 1.3 * max(1.5 * bias, spread) or 1
 
 
 VIEW = View(

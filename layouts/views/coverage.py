@@ -7,8 +7,9 @@ from layouts.axis import Axis
 from layouts.scene import Scene
 from layouts.view import Panel, Picture, notes, tiles
 
-_FORMULA = r"""The textbook band is $\hat f(x)\pm t\,\hat\sigma\,\lVert l(x)\rVert$. It is centred on
-the *expected fit*. With $b$ = bias / sd and $\hat\sigma\approx\sigma$, it covers the truth with probability
+_FORMULA = r"""The textbook band is $\hat f(x)\pm t\,\hat\sigma\,\lVert l(x)\rVert$. It is
+centred on the *expected fit*. With $b$ = bias / sd and $\hat\sigma\approx\sigma$, it covers the
+truth with probability
 
 $$\Phi(t-b)-\Phi(-t-b)$$
 

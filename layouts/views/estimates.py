@@ -12,6 +12,7 @@ from layouts.text import figure
 from layouts.view import Panel, Picture, notes, table
 from smoothers import InputError
 from smoothers.arrays import Floats
+from smoothers.minima import vertex
 from smoothers.pilot import HeldOut
 from smoothers.smoother import Smoother
 from smoothers.truth import Risk
@@ -46,6 +47,17 @@ def risks(scene: Scene) -> Risk:
         )
 
     return scene.remember(("risks", scene.experiment), compute)
+
+
+def best(scene: Scene) -> tuple[float, Risk]:
+    """The smoothing with the lowest risk."""
+
+    def compute() -> tuple[float, Risk]:
+        along = risks(scene).risk
+        value = vertex(scene.scale, scene.curve.values, along, int(np.argmin(along)))
+        return value, scene.experiment.averaged(scene.choice.smoother.with_value(value))
+
+    return scene.remember(("best", scene.experiment), compute)
 
 
 def _held_out(scene: Scene) -> HeldOut:
@@ -103,24 +115,15 @@ def draw(scene: Scene) -> Picture:
         [one.along[at] for one, at in zip(estimates, lowest, strict=True)], posinf=0
     )
     y = score_axis("Mean squared error", [one.along for one in estimates[2:]], marked)
-    y = y.padded(0.45, 0) if y.kind == "log" else y.showing((max(y.low - 0.5 * y.width, 0), y.high))
+    lowest_shown = min(filter(None, marked), default=1)
+    y = y.showing((np.log10(lowest_shown) if y.kind == "log" else 0, y.high)).padded(0.03, 0)
     plot, x, rows = smoothing_plot(scene, y), on_axis(scene, curve.values), []
     for one, at in zip(estimates, lowest, strict=True):
         values = heights(y, one.along)
         plot.line(x, values, one.colour, one.name, 3 if one is estimates[-1] else 2, one.dash)
-        plot.markers(
-            x[[at]],
-            np.maximum(values[[at]], y.low + 0.02 * y.width),
-            one.colour,
-            size=11,
-            symbol=one.symbol,
-        )
-        best = [
-            figure(one.along[at], 4),
-            scene.value_text(curve.values[at], 3),
-            figure(curve.df[at]),
-        ]
-        rows.append([one.name, figure(one.now, 4), *best])
+        plot.markers(x[[at]], values[[at]], one.colour, size=11, symbol=one.symbol)
+        where = scene.value_text(curve.values[at], 3), figure(curve.df[at])
+        rows.append([one.name, figure(one.now, 4), figure(one.along[at], 4), *where])
 
     fit = layers.data_plot(scene)
     layers.draw_points(scene, fit, opacity=0.4)
@@ -131,7 +134,7 @@ def draw(scene: Scene) -> Picture:
         "fresh rows" if held_out.train is scene.sample else "rows kept back from a separate fit"
     )
     readout = [
-        table(["", "Now", "Lowest", f"at {scene.template.parameter}", "df"], rows),
+        table(["Error", "Now", "Lowest", f"at {scene.template.parameter}", "df"], rows),
         notes(
             [
                 f"The held-out error is on {len(held_out.x):,} {source}.",

@@ -9,31 +9,26 @@ from layouts import layers
 from layouts.plot import Plot
 from layouts.points import MOST_POINTS
 from layouts.scene import Scene
-from layouts.smoothing_plot import heights, on_axis, score_axis, smoothing_plot
 from layouts.style import dash_of
 from layouts.text import figure
 from layouts.view import Panel, Picture, View, notes, tiles
-from smoothers.minima import DRAWN_SCORES
+from layouts.views.score_panel import score_panel
 from smoothers.probe import Probe
 from smoothers.robust import DOWN_WEIGHTED, RobustFit
-from smoothers.selection import RULES
 
 _KERNEL_FORMULA = r"""Every method here is a weighted sum of the $y_i$:
 
 $$\hat f(x_0)=\sum_i l_i(x_0)\,y_i,\qquad \sum_i l_i(x_0)=1$$
 
 The weights $l_i(x_0)$ depend on the $x_i$ alone. They are the *equivalent kernel*."""
-_SCORE_FORMULA = r"""$$\text{LOOCV}=\frac1n\sum_i\Big(\frac{y_i-\hat f(x_i)}{1-S_{ii}}\Big)^2$$
-
-$$\text{GCV}=\frac{\text{RSS}/n}{(1-\text{df}/n)^2},\qquad \text{df}=\sum_i S_{ii}$$
-
-$S_{ii}=l_i(x_i)$ is the weight of a point in its own estimate."""
 
 
 def draw(scene: Scene) -> Picture:
     probe = Probe(scene.fit, scene.x0)
-    panels = [curve_panel(scene, probe), _kernel_panel(scene, probe), _score_panel(scene)]
-    return Picture(panels, _readout(scene), '"a c" 3fr "b r" 2fr / 7fr 4fr')
+    panels, readout = [curve_panel(scene, probe), _kernel_panel(scene, probe)], _readout(scene)
+    if not scene.state.scores:
+        return Picture(panels, readout, '"a r" 3fr "b r" 2fr / 4fr 1fr')
+    return Picture([*panels, score_panel(scene)], readout, '"a c" 3fr "b r" 2fr / 7fr 4fr')
 
 
 def curve_panel(scene: Scene, probe: Probe | None) -> Panel:
@@ -44,7 +39,7 @@ def curve_panel(scene: Scene, probe: Probe | None) -> Panel:
             name = layers.band_name(scene) if place == len(scene.groups) - 1 else None
             plot.area(x, *layers.band_at(group, x), colour, name)
         if alone:
-            layers.draw_points(scene, plot, weights=probe and probe.weights)
+            layers.draw_points(scene, plot, weights=probe.weights if probe else None)
         else:
             layers.draw_points(group, plot, place, opacity=0.4)
         _draw_down_weighted(group, plot)
@@ -59,7 +54,7 @@ def curve_panel(scene: Scene, probe: Probe | None) -> Panel:
         _draw_probe(scene, plot, probe)
     captions = {
         "zoom": "Drag a box to zoom in; double-click to zoom out.",
-        "exclude": "Drag a box round points to leave them out, or round left-out ones to restore them.",
+        "exclude": "Drag a box round points to leave them out, or to bring them back.",
     }
     caption = captions.get(
         scene.state.tool, "Drag x₀ along the plot. The shaded points make its estimate."
@@ -85,17 +80,16 @@ def _draw_down_weighted(scene: Scene, plot: Plot) -> None:
 
 def _draw_probe(scene: Scene, plot: Plot, probe: Probe) -> None:
     x0, left, right = probe.x0, probe.x0 - probe.reach, probe.x0 + probe.reach
-    plot.zone(left, right, "probe", 0.08)
     plot.rule("probe", x=x0)
     across = np.clip(np.linspace(left, right, 25), plot.x.low, plot.x.high)
     if (polynomial := probe.polynomial(across)) is not None:
+        plot.zone(left, right, "probe", 0.08)
         plot.line(across, polynomial, "probe", "Local fit at x₀", 2.5)
     plot.markers(np.array([x0]), scene.fit.predict([x0]), "ink", size=10, symbol="diamond")
 
 
 def _kernel_panel(scene: Scene, probe: Probe) -> Panel:
-    left, right = scene.sample.ends
-    x = probe.across(max(left, scene.x_axis.low), min(right, scene.x_axis.high))
+    x = probe.across(*scene.visible_ends)
     weights, raw = probe.weights(x), probe.raw_kernel(x)
     plot = layers.plot_below(scene, layers.kernel_axis(weights, raw))
     plot.area(x, 0, raw, "data", probe.kernel_name, opacity=0.25)
@@ -107,40 +101,16 @@ def _kernel_panel(scene: Scene, probe: Probe) -> Panel:
     return Panel("Equivalent kernel", caption, plot, _KERNEL_FORMULA)
 
 
-def _score_panel(scene: Scene) -> Panel:
-    curve, x = scene.curve, on_axis(scene, scene.curve.values)
-    looks = {"loocv": ("loocv", "solid", "circle"), "gcv": ("gcv", "dash", "diamond")}
-    if scene.rule == "aicc" or (scene.rule == "auto" and _automatic_differs(scene)):
-        looks[scene.rule] = ("fit", "dot", "square")
-    minima = scene.remember(
-        ("minima", *looks), lambda: {score: curve.minima(score) for score in looks}
-    )
-    marked = np.concatenate(
-        [getattr(curve, s)[at[(0 < at) & (at < len(x) - 1)]] for s, at in minima.items()]
-    )
-    y = score_axis("Prediction error", [getattr(curve, score) for score in looks], marked)
-    plot = smoothing_plot(scene, y)
-    for score, (colour, dash, symbol) in looks.items():
-        values = heights(y, getattr(curve, score))
-        plot.line(x, values, colour, RULES[score], 2, dash)
-        plot.markers(x[minima[score]], values[minima[score]], colour, symbol=symbol)
-    return Panel("Cross-validation", "Lower is better. Click to choose.", plot, _SCORE_FORMULA)
-
-
-def _automatic_differs(scene: Scene) -> bool:
-    curve = scene.curve
-    plain = [curve.df[np.argmin(getattr(curve, score))] for score in DRAWN_SCORES]
-    return not min(plain) / 1.5 <= curve.df[np.argmin(curve.auto)] <= max(plain) * 1.5
-
-
 def _readout(scene: Scene) -> list[Any]:
     fit, y, x0 = scene.fit, scene.y_axis, np.array([scene.x0])
     scores = {"LOOCV": figure(fit.survey.loocv, 4), "GCV": figure(fit.gcv, 4)}
-    lower, upper = (y.text(end[0]) for end in layers.band_at(scene, x0))
+    scores = scores if scene.state.scores else {}
     error = f" ± {figure(fit.standard_error(x0)[0], 2)} (se)" * (y.kind != "log")
     estimate = html.Strong(f"Estimate at x₀: {y.text(fit.predict(x0)[0])}{error}")
-    kind = "prediction" if scene.state.band == "prediction" else "confidence"
-    interval = html.Span(f"{100 * scene.state.level:g}% {kind} interval: {lower} to {upper}")
+    interval = None
+    if scene.state.band != "none":
+        lower, upper = (y.text(end[0]) for end in layers.band_at(scene, x0))
+        interval = html.Span(f"{layers.band_name(scene)}: {lower} to {upper}")
     sentences = [
         scene.choice.reason * scene.state.automatic,
         f"The kernel, scores and figures are for {scene.series.label}." * (len(scene.groups) > 1),

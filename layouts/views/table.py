@@ -6,7 +6,7 @@ import pandas as pd
 from dash import html
 
 from layouts.scene import Scene
-from layouts.view import Picture, View, button, notes, table
+from layouts.view import Picture, View, attributes, button, notes, table
 from smoothers import InputError
 
 _ROWS_PER_PAGE = 50
@@ -62,8 +62,8 @@ def draw(scene: Scene) -> Picture:
             className="scrolls",
             tabIndex=0,
             role="region",
-            **{"aria-label": "Rows"},
-        ),  # type: ignore[arg-type]
+            **attributes(aria_label="Rows"),
+        ),
         _pager(page, pages),
     ]
     return Picture([], readout, '"r" 1fr / 1fr')

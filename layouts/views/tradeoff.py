@@ -82,8 +82,8 @@ def _sampling(scene: Scene, errors: BiasVariance, at: int, estimates: Floats) ->
 
 def _least_error(scene: Scene) -> float:
     """The lowest mean squared error of any smoothing, which sets the scale of the plots."""
-    risks = estimates.risks(scene)
-    return max(float(np.min(risks.squared_bias + risks.variance)), 1e-12 * scene.y_axis.width**2)
+    least = estimates.best(scene)[1]
+    return max(least.squared_bias + least.variance, 1e-12 * scene.y_axis.width**2)
 
 
 def _error_axis(scene: Scene, times_least: float) -> Axis:
@@ -111,15 +111,14 @@ def _u_curve(scene: Scene) -> Panel:
     risks, x = estimates.risks(scene), on_axis(scene, scene.curve.values)
     plot = smoothing_plot(scene, _error_axis(scene, 7))
     _stack(scene, plot, x, risks.variance, risks.squared_bias)
-    best = [np.argmin(risks.risk)]
-    plot.markers(x[best], risks.risk[best], "ink")
+    value, lowest = estimates.best(scene)
+    plot.markers(on_axis(scene, [value]), np.array([lowest.risk]), "ink")
     return Panel("The U-curve", "Averaged over x. Click to choose.", plot, _FORMULA)
 
 
 def _readout(scene: Scene, errors: BiasVariance, at: int) -> list[Any]:
-    now, risks = scene.experiment.averaged(scene.smoother), estimates.risks(scene)
-    best = int(np.argmin(risks.risk))
-    lowest = figure(risks.squared_bias[best] + risks.variance[best])
+    now, (best, least) = scene.experiment.averaged(scene.smoother), estimates.best(scene)
+    lowest = figure(least.squared_bias + least.variance)
     values = {
         "Bias at x₀": errors.bias[at],
         "Variance at x₀": errors.variance[at],
@@ -129,7 +128,7 @@ def _readout(scene: Scene, errors: BiasVariance, at: int) -> list[Any]:
     }
     shown = {name: figure(value, 2, decimals=6) for name, value in values.items()}
     shown[f"Lowest MSE, at {scene.template.parameter}"] = (
-        f"{lowest}, at {scene.value_text(scene.curve.values[best], 2)}"
+        f"{lowest}, at {scene.value_text(best, 2)}"
     )
     return [tiles(shown), notes([layers.truth_note(scene), layers.linear_note(scene)])]
 

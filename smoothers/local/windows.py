@@ -122,7 +122,7 @@ class Neighbours:
         radius = distance_to_nth(sites.row_x, x0, self.count)
         window = _window(sites, x0, KERNELS["uniform"], radius)
         rim = radius - (window.reach - window.radius)
-        inside = np.maximum(_rows_within(sites, x0, rim), 0)
+        inside = np.where(rim > 0, _rows_within(sites, x0, rim), 0)
         tied = _rows_within(sites, x0, window.reach) - inside
         return replace(window, rim=rim, share=(self.count - inside) / tied)
 

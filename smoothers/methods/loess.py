@@ -33,7 +33,7 @@ class Loess(Smoother):
     label = "Span"
     formula = (
         r"\min_\beta \sum_i K\Big(\frac{x_i-x_0}{h(x_0)}\Big)"
-        r"\Big(y_i-\sum_{j=0}^{p}\beta_j(x_i-x_0)^j\Big)^2,\quad"
+        r"\Big(y_i-\sum_{j=0}^{p}\beta_j(x_i-x_0)^j\Big)^2,\quad "
         r"h(x_0)=|x_{(\lfloor n\cdot\text{span}\rfloor)}-x_0|"
     )
 

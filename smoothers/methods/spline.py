@@ -32,6 +32,7 @@ class SmoothingSpline(Smoother):
 
     title = "Smoothing spline"
     parameter = "spar"
+    label = "Smoothing spar"
     formula = r"\min_f\ \frac1n\sum_i \big(y_i-f(x_i)\big)^2+\lambda\int f''(t)^2\,dt"
 
     def __post_init__(self) -> None:

@@ -52,8 +52,8 @@ class SplineEngine:
         return np.array([_combine(*along, spline) for spline in self.factor.solve(probes.T).T])
 
     def left_out(self, sites: Ints, load: Load) -> Floats:
-        if not len(sites):
-            return np.zeros(0)
+        if not len(sites) or len(self.basis.sites) < 3:  # One x alone fixes no line.
+            return np.full(len(sites), np.nan)
         # A refit costs a whole factor, and the shortcut holds here until very near 0 / 0.
         reading = self.read(self.basis.sites.x[sites], [load])
         spare = 1 - self.weight.values[sites] * reading.own

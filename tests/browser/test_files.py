@@ -1,0 +1,93 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from benchmarks.driving import SERVE, serving
+
+HOSTILE = '<span style="background:url(http://127.0.0.1:9/x)">%{y}</span> $a$'
+
+
+@pytest.fixture
+def table(tmp_path):
+    days = pd.date_range("2021-03-13", periods=200)
+    frame = pd.DataFrame(
+        {"day": days.strftime("%d/%m/%Y"), HOSTILE: np.sin(np.arange(200) / 20).round(3)}
+    )
+    frame["wind"] = np.arange(200) * 7 % 11
+    path = tmp_path / "weather.csv"
+    path.write_text("Weather at the station\n\n" + frame.to_csv(index=False, sep=";", decimal=","))
+    return path
+
+
+def test_a_file_opens_as_text_and_survives_a_reload(new_tab, table):
+    tab = new_tab(timezone_id="Pacific/Auckland").open().upload(table)
+    assert tab.page.text_content("#fit-plot .ytitle") == HOSTILE
+    tab.page.mouse.move(*tab.pixel("2021-04-02", 0.841))
+    hover = tab.page.locator("#fit-plot .hovertext").text_content()
+    assert all(words in hover for words in ("Row 21", "2021-04-02", f"{HOSTILE}: 0.841"))
+    before = tab.choose("y", "wind").type("typed", "14 days").curve()
+    assert tab.keys == {"data": "upload", "y": "wind", "smooth": "14"}
+    tab.page.reload()
+    assert tab.settled().curve() == before
+    assert "200 rows, 200 in the fit" in tab.click("Table").text("#readout")
+
+
+def test_drop_and_paste(tab):
+    send = """([kind, text]) => {
+        const data = new DataTransfer();
+        if (kind === "drop") data.items.add(new File([text], "dropped.csv"));
+        else data.setData("text/plain", text);
+        const event = kind === "drop"
+            ? new DragEvent(kind, { dataTransfer: data, bubbles: true })
+            : new ClipboardEvent(kind, { clipboardData: data, bubbles: true });
+        document.body.dispatchEvent(event);
+    }"""
+    rows = "\n".join(f"{i * i},{i % 5}" for i in range(30))
+    tab.open().page.evaluate(send, ["drop", f"dose,effect\n{rows}"])
+    assert tab.settled().text("#data") == "dropped.csv"
+    tab.page.evaluate(send, ["paste", f"age,height\n{rows}".replace(",", "\t")])
+    assert tab.settled().text("#y") == "height"
+
+
+def test_a_file_that_is_no_table_leaves_the_data_alone(tab, table, tmp_path):
+    before = tab.open().upload(table).curve()
+    Image.new("RGB", (9, 9)).save(picture := tmp_path / "picture.png")
+    assert tab.upload(picture).text("#message")
+    assert (tab.text("#data"), tab.curve()) == ("weather.csv", before)
+    tab.expect_failed_requests()
+
+
+def test_data_is_private_until_shared_and_gone_once_removed(new_tab, table):
+    owner, other = new_tab().open().upload(table), new_tab()
+    assert owner.keys == {"data": "upload"}
+    assert "Open the file again" in other.open("data=upload").text("#message")
+    assert "Anyone who has this link" in owner.from_menu("Share", "Share with this data…").text(
+        "dialog"
+    )
+    other.page.goto("about:blank")
+    other.page.goto(owner.click("Make the link").text("#link"))
+    assert other.settled().curve() == owner.curve()
+    assert other.keys == {"data": "upload"}
+    assert not other.page.get_by_role("button", name="Remove").is_visible()
+    assert owner.click("Close").click("Remove").keys == {"data": "sine"}
+    assert "Open the file again" in other.click("Boundary").text("#message")
+
+
+def test_exports(tab, table):
+    tab.open().upload(table)
+    svg = tab.download("Figure as SVG").read_text("utf-8")
+    assert "confidence band" in svg
+    assert "Local fit" not in svg
+    assert not re.search("<span|<a ", svg)
+    assert Image.open(tab.download("Figure as PNG")).size == (2700, 1680)
+    assert pd.read_csv(tab.download("Curve and band as CSV"))["day"][0].startswith("2021-03-13")
+    assert len(pd.read_csv(tab.download("Rows with fitted values as CSV"))) == 200
+    assert repr(HOSTILE) in tab.from_menu("Export", "Show code").text("#code-python")
+
+
+def test_a_file_on_the_command_line(new_tab, table):
+    with serving((*SERVE, "0", str(table))) as (address, _):
+        assert new_tab(address).open().text("#data") == "weather.csv"

@@ -1,0 +1,101 @@
+"""Whatever is asked, the answer is a picture or a clear message, and never a fault."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from callbacks.changes import ACTIONS
+from callbacks.respond import respond
+from layouts.link import KEYS
+from smoothers.bands import KINDS
+from smoothers.data import EXAMPLES
+from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
+from smoothers.kernels import KERNELS
+from smoothers.methods import METHODS
+from smoothers.selection import RULES
+from tests.layouts.test_views import PAGES
+from tests.visitor import Visitor
+
+EXTREMES = st.sampled_from(
+    [0, 1, -1, 0.5, 2, 3, 7, 40, 1e-300, 1e-12, 1e12, 1e99, -1e99, 0.01, 0.2]
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | EXTREMES | st.text(max_size=6),
+    lambda inner: (
+        st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+SETTINGS = st.fixed_dictionaries(
+    {"method": st.sampled_from(list(METHODS))},
+    optional={
+        "kernel": st.sampled_from(list(KERNELS)),
+        "degree": st.integers(0, 3),
+        "by": st.sampled_from(list(RULES)),
+        "band": st.sampled_from(KINDS),
+        "knots": st.sampled_from([4, 9, 5000]),
+        **dict.fromkeys(["robust", "textbook", "logx", "logy"], st.integers(0, 1)),
+        **dict.fromkeys(["smooth", "df", "x0"], EXTREMES),
+        **dict.fromkeys(
+            ["xrange", "yrange"],
+            st.lists(EXTREMES, min_size=2, max_size=2).map(lambda e: f"{min(e)},{max(e)}"),
+        ),
+    },
+)
+SAMPLES = st.fixed_dictionaries(
+    {"data": st.sampled_from([*TRUTHS, *EXAMPLES]), "n": st.sampled_from([5, 6, 12, 40])},
+    optional={
+        "noise": EXTREMES,
+        "spread": st.sampled_from(list(SPREADS)),
+        "errors": st.sampled_from(list(NOISES)),
+    },
+)
+CELLS = EXTREMES | st.integers(0, 3) | st.sampled_from(["", "NA", "a", "2020-01-02"])
+
+
+def check(visitor):
+    assert "fault" not in visitor.message
+    assert visitor.parts["readout"]
+
+
+def link_of(*keys):
+    return "&".join(
+        f"{key}={value}".replace("+", "") for group in keys for key, value in group.items()
+    )
+
+
+@settings(max_examples=300)
+@given(SAMPLES, SETTINGS, st.sampled_from(PAGES))
+def test_any_state(shared_supply, sample, chosen, page):
+    check(Visitor(shared_supply).open(f"{link_of(sample, chosen)}&{page}"))
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([*ACTIONS, *KEYS, "open", "export"]), JSON).map(list), max_size=4
+    )
+)
+def test_any_changes(shared_supply, changes):
+    check(Visitor(shared_supply).open("n=20").send(changes))
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(CELLS, CELLS, CELLS), max_size=12),
+    SETTINGS,
+    st.sampled_from(PAGES),
+    st.sampled_from(["", "weight=c", "group=c", "filter=c&low=1"]),
+)
+def test_any_table(shared_supply, rows, chosen, page, third):
+    visitor = Visitor(shared_supply).open("n=20")
+    check(visitor.upload("\n".join(",".join(map(str, row)) for row in ["abc", *rows])))
+    check(visitor.open(f"data=upload&{link_of(chosen)}&{page}&{third}"))
+    shared_supply.uploads.remove(visitor.secret)
+
+
+@pytest.mark.parametrize(
+    "request_", [None, [], {"link": 3, "changes": "x", "shown": [], "token": {}}]
+)
+def test_a_malformed_request_gets_the_opening_picture(shared_supply, request_):
+    assert respond(request_, shared_supply)["link"] == "data=sine"

@@ -1,0 +1,115 @@
+import json
+import os
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from callbacks import uploads
+from tests.visitor import Visitor, words_in
+
+
+def weather(days=120):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"day": pd.date_range("2020-01-13", periods=days).strftime("%d.%m.%Y")})
+    frame["heat"] = np.round(10 + np.arange(days) / 10 + random.normal(size=days), 2)
+    frame["site"], frame["count"] = (
+        np.resize(["north", "south"], days),
+        random.integers(0, 90, days),
+    )
+    return frame
+
+
+@pytest.fixture
+def analyst(visitor):
+    return visitor.open("").upload(weather().to_csv(index=False, sep=";", decimal=","))
+
+
+def test_dates_stay_dates(analyst):
+    assert (analyst.control("x"), analyst.control("y")) == ("day", "heat")
+    assert analyst.change(typed="2 weeks").control("typed") == "14 days"
+    assert analyst.parts["fit-plot.layout"]["xaxis"]["type"] == "date"
+    assert analyst.trace("Fit")["x"][0].startswith("2020-01-13")
+    assert analyst.change(at="2020-02-01").control("at") == "2020-02-01"
+    assert "not a length of time" in analyst.change(typed="3 m").message
+
+
+def test_filters_count_what_they_leave_out(analyst):
+    assert analyst.change(filter="site", keep=["north"]).scene.sample.n == 60
+    assert "Left out 60 rows that the filter does not keep" in analyst.readout
+    assert analyst.change(filter="day", low="2020-02-01", high="2020-02-10").scene.sample.n == 10
+    assert "120 rows, 10 in the fit" in analyst.change(view="table").readout
+
+
+def test_groups_get_a_curve_each(analyst):
+    analyst.change(group="site", typed="df 5")
+    assert analyst.trace("north")["y"] != analyst.trace("south")["y"]
+    assert [group.fit.df for group in analyst.scene.groups] == pytest.approx([5, 5])
+    assert "at most 12" in analyst.change(group="count").message
+
+
+def test_weights_and_logs(analyst):
+    frame = weather()
+    kept = frame["count"] > 0
+    sample = analyst.change(weight="count", logy=True).scene.sample
+    assert sample.y == pytest.approx(np.log10(frame["heat"][kept]))
+    assert sample.weights == pytest.approx(frame["count"][kept] / frame["count"][kept].mean())
+    assert analyst.parts["fit-plot.layout"]["yaxis"]["type"] == "log"
+    analyst.change(weight=None, x="count", logx=True)
+    assert analyst.scene.sample.n == kept.sum()
+
+
+@pytest.mark.parametrize(
+    ("marker", "rows_before", "rows_after"), [(-999, 118, 120), (-1, 120, 118)]
+)
+def test_one_click_restores_a_stand_in_or_drops_a_doubtful_one(
+    visitor, marker, rows_before, rows_after
+):
+    frame = weather()[["day", "count"]]
+    frame.loc[[5, 50], "count"] = marker
+    assert visitor.open("").upload(frame.to_csv(index=False)).scene.sample.n == rows_before
+    (offer,) = visitor.parts["offers"]
+    assert str(abs(marker)) in words_in(offer)
+    click = json.loads(offer["props"]["children"][1]["props"]["data-change"])
+    assert visitor.change(**click).scene.sample.n == rows_after
+
+
+def test_a_wrong_override_can_be_undone(analyst):
+    assert analyst.change(view="table", encoding="utf-16-le").message
+    assert analyst.control("encoding") == "utf-16-le"
+    assert analyst.change(encoding="").message == ""
+
+
+def test_users_text_cannot_reach_plotly_as_markup(visitor):
+    name = "<a href='https://example.org'>%{x}</a> $y$"
+    frame = weather().rename(columns={"heat": name}).assign(site=np.resize([name, "b"], 120))
+    visitor.open("").upload(frame.to_csv(index=False)).change(group="site")
+    drawn = json.dumps([visitor.parts["fit-plot.data"], visitor.parts["fit-plot.layout"]])
+    assert "example.org" in drawn
+    assert not any(markup in drawn for markup in ("<a ", "%{x}", "$"))
+
+
+def test_another_browser_cannot_read_an_upload(analyst):
+    assert analyst.token not in analyst.link
+    for token in ("", "0" * 32, f"../{analyst.supply.uploads.folder.name}/{analyst.token}"):
+        stranger = Visitor(analyst.supply)
+        stranger.token = token
+        stranger.open(analyst.link)
+        assert "Open the file again" in stranger.message
+        assert "heat" not in json.dumps(stranger.parts)
+        assert stranger.trace("Fit")
+
+
+def test_an_expired_upload_asks_for_the_file_and_keeps_the_settings(analyst):
+    link, path = (
+        analyst.change(y="count", typed="9 days").link,
+        analyst.supply.uploads.find(analyst.token)[0],
+    )
+    long_ago = time.time() - 3600 * uploads.HOURS_KEPT - 1
+    os.utime(path, (long_ago, long_ago))
+    assert "Open the file again" in analyst.change(view="fit").message
+    assert analyst.reply["lost"]
+    analyst.upload(weather().to_csv(index=False), replaces_lost=True)
+    assert (analyst.link, analyst.message) == (link, "")
+    assert not path.exists()
