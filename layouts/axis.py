@@ -88,9 +88,11 @@ class Axis:
             raise InputError(f"{typed} has no place on a log axis. Use a number above zero.")
         return float(np.log10(value))
 
-    def layout(self) -> dict[str, Any]:
+    def layout(self, zoom: float = 1) -> dict[str, Any]:
         ends = [
             self.point(end) if self.kind == "date" else float(end) for end in (self.low, self.high)
         ]
-        title = {"text": literal(self.title), "standoff": 6}
-        return {"type": self.kind, "range": ends, "title": title, **self.options}
+        size = zoom * float(np.interp(len(self.title), [30, 55], [13, 9]))
+        title = {"text": literal(self.title), "standoff": 6, "font": {"size": size}}
+        scale = {"type": self.kind, "range": ends, "minorloglabels": "complete"}
+        return scale | {"title": title, **self.options}

@@ -103,4 +103,5 @@ def paper_figure(scene: Scene) -> dict[str, Any]:
     layout |= {"showlegend": True, "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
     for axis in ("xaxis", "yaxis"):
         layout[axis] |= {"showgrid": False, "ticks": "outside", "automargin": True}
+        layout[axis]["title"]["font"]["size"] = 15
     return drawn

@@ -129,10 +129,10 @@ class Plot:
             "fixedrange": not self.extra.get("dragmode"),
         }
         top = 6 + 16 * ("xaxis2" in self.extra)
-        margins = {"l": 56, "r": 12, "t": top, "b": 40 if self.x.title else 22}
+        margins = {"l": 64, "r": 12, "t": top, "b": 40 if self.x.title else 22}
         layout = {
-            "xaxis": frame | self.x.layout(),
-            "yaxis": frame | self.y.layout(),
+            "xaxis": frame | self.x.layout(zoom),
+            "yaxis": frame | self.y.layout(zoom),
             "font": {
                 "family": "Inter, system-ui, sans-serif",
                 "size": 12 * zoom,

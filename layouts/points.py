@@ -48,7 +48,7 @@ def _png(counts: Ints, rgb: bytes) -> str:
     shades = np.ceil(14 * np.sqrt(counts / max(counts.max(), 6))).astype(np.uint8)
     image = Image.fromarray(shades)
     image.putpalette(rgb * 16)
-    opacities = bytes([0, *np.linspace(60, 235, 15).astype(int)])
+    opacities = bytes([0, *np.linspace(95, 255, 15).astype(int)])
     image.save(buffer := io.BytesIO(), "PNG", transparency=opacities, compress_level=1)
     return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
 

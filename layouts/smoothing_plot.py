@@ -24,7 +24,7 @@ def smoothing_axis(scene: Scene) -> Axis:
     low, high = on_axis(scene, scene.curve.values[[0, -1]])
     kind: Kind = "log" if scene.scale.logarithmic else "linear"
     ticks = {"dtick": "D2" if high - low < 2 else 1} if kind == "log" else {}
-    axis = Axis(smoothing_title(scene), low, high, kind, ticks | {"minorloglabels": "complete"})
+    axis = Axis(smoothing_title(scene), low, high, kind, ticks)
     return axis.padded(0.02, 0.02)
 
 
@@ -86,7 +86,7 @@ def score_axis(title: str, curves: list[Floats], marked: Floats) -> Axis:
     lowest, smoothest = known.min(), max(np.nan_to_num(curve[-1], posinf=0) for curve in curves)
     top = max(min(smoothest, 2.2 * lowest), 1.15 * np.max(marked, initial=0), 1.1 * lowest)
     if top > 8 * lowest:
-        return Axis(title, np.log10(lowest), np.log10(top), "log").padded(0.1, 0.1)
+        return Axis(title, np.log10(lowest), np.log10(top), "log", {"dtick": "D2" if top < 200 * lowest else 1}).padded(0.1, 0.1)
     return Axis(title, lowest, top, options={"nticks": 6}).padded(0.1, 0.06)
 
 

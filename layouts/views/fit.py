@@ -105,12 +105,13 @@ def _readout(scene: Scene) -> list[Any]:
     fit, y, x0 = scene.fit, scene.y_axis, np.array([scene.x0])
     scores = {"LOOCV": figure(fit.survey.loocv, 4), "GCV": figure(fit.gcv, 4)}
     scores = scores if scene.state.scores else {}
-    error = f" ± {figure(fit.standard_error(x0)[0], 2)} (se)" * (y.kind != "log")
-    estimate = html.Strong(f"Estimate at x₀: {y.text(fit.predict(x0)[0])}{error}")
+    error = f" ± {figure(fit.standard_error(x0)[0], 2)} (textbook se)" * (y.kind != "log")
+    estimate = html.Strong(f"At x₀: {y.text(fit.predict(x0)[0])}{error}")
     interval = None
     if scene.state.band != "none":
         lower, upper = (y.text(end[0]) for end in layers.band_at(scene, x0))
         interval = html.Span(f"{layers.band_name(scene)}: {lower} to {upper}")
+    table = scene.source.table
     sentences = [
         scene.choice.reason * scene.state.automatic,
         f"The kernel, scores and figures are for {scene.series.label}." * (len(scene.groups) > 1),
@@ -118,6 +119,7 @@ def _readout(scene: Scene) -> list[Any]:
         "σ̂ and the scores are in powers of ten of y." * (y.kind == "log"),
         *fit.notes,
         *scene.dataset.notes,
+        "The Table view says how the file was read." * bool(table and table.notes),
     ]
     return [
         tiles({"df": figure(fit.df), "σ̂": figure(fit.sigma)} | scores),

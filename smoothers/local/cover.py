@@ -11,11 +11,15 @@ from smoothers.tree import BLOCK
 _GAUSSIAN_REACH = (7.8, 10.0)
 _GAUSSIAN_NODE = 1.6
 _COMPACT_NODE = 0.4
+_CHEAPER_THAN_CHOOSING = 25_000  # Up to this many pairs of a point and a site, take every row.
 
 
 def cover(sites: Sites, x0: Floats, window: Window, degree: int, split_centre: bool) -> Ints:
     """One row of slots in the tree's tables per x₀."""
     tree, kernel = sites.tree, window.kernel
+    if len(x0) * len(sites) <= _CHEAPER_THAN_CHOOSING:
+        every = tree.slot[tree.bottom :][: -(-len(sites) // BLOCK)]
+        return np.broadcast_to(every, (len(x0), len(every)))
     if kernel.compact:
         first, last = _blocks_within(sites, x0, window.reach)
         exact = 2 * (kernel.power + degree) < BLOCK

@@ -79,7 +79,8 @@ class Tab:
         script = f"""([slot, x, y]) => {{
             const {{ xaxis, yaxis }} = {GRAPH}._fullLayout;
             const box = {GRAPH}.getBoundingClientRect();
-            return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            const [left, top] = [box.left + xaxis._offset, box.top + yaxis._offset];
+            return [left + xaxis.d2p(x), top + yaxis.d2p(y)];
         }}"""
         return self.page.evaluate(script, [slot, x, y])
 
