@@ -41,7 +41,7 @@ def create_app(file: Path | None = None, uploads: Path | None = None) -> Dash:
         enable_mcp=False,
         shared_storage=None,
     )
-    icon = f'<link rel="icon" href="{app.get_asset_url("favicon.svg")}">'
+    icon = f'<link rel="icon" href="{app.get_asset_url("favicon.svg")}?m=1">'
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
     app.index_string = app.index_string.replace("{%favicon%}", icon)
     app.layout = page()
@@ -104,6 +104,7 @@ def main() -> None:
         sockets=[listener],
         threads=8,
         connection_limit=500,
+        recv_bytes=1 << 18,  # The default makes a large upload take twice as long.
         max_request_body_size=MAX_BYTES + 1,
     )
 

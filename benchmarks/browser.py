@@ -71,18 +71,21 @@ def _waits(page: Page, address: str) -> Iterator[list[object]]:
     page.goto(address)
     settle(page)
     yield ["First picture", 1000 * (time.perf_counter() - start), ""]
+    frame = pd.DataFrame(dict(zip("xy", data(10**6), strict=True)))
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "million.csv"
-        pd.DataFrame(dict(zip("xy", data(10**6), strict=True))).to_csv(path, index=False)
-        alone = milliseconds(lambda _: pd.read_csv(path), 3)
-        start = time.perf_counter()
-        page.set_input_files("input[type=file]", path)
-        page.wait_for_function("() => smoothscope.parts['fit-plot.images'].length")
-        yield [
-            "A million-row CSV, from choosing it to the fit",
-            1000 * (time.perf_counter() - start),
-            alone,
-        ]
+        for decimals in (6, 17):
+            frame.round(decimals).to_csv(path := Path(folder) / "million.csv", index=False)
+            name = f"A million-row CSV of {path.stat().st_size / 1e6:.0f} MB, chosen to fitted"
+            wait = statistics.median(_upload(page, address, path) for _ in range(3))
+            yield [name, wait, milliseconds(lambda _: pd.read_csv(path), 3)]
+
+
+def _upload(page: Page, address: str, path: Path) -> float:
+    page.goto(address)
+    settle(page)
+    page.evaluate(_WATCH.replace("pointermove", "change"))
+    page.set_input_files("input[type=file]", path)
+    return page.wait_for_function("() => lags[0]?.main", polling=200).json_value()
 
 
 def main() -> None:

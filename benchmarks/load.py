@@ -61,6 +61,11 @@ class Client:
     def drag(self, step: int) -> None:
         self.change("smoothing", 60 + step % 150)
 
+    def drag_alone(self, step: int) -> None:
+        """To a picture that nobody has asked for before."""
+        self.link = f"{self.link.partition('&')[0]}&level={0.9 + time.time_ns() % 10**9 / 1e11}"
+        self.drag(step)
+
     def drag_bare(self, step: int) -> None:
         self.callback("smoothing.value", step % 250, "fit-plot.figure")
 
@@ -101,8 +106,10 @@ def main() -> None:
             client = Client(address, 0)
             client.change("upload", False, client.post("upload", table, "text/csv")["token"])
 
-        rows.append(["Smoothscope", *crowd(address, Client.drag)])
+        rows.append(["Six examples, on a new server", *crowd(address, Client.drag)])
+        rows.append(["…for the next ten seconds", *crowd(address, Client.drag)])
         rows.append(["…during a million-row upload", *crowd(address, Client.drag, upload)])
+        rows.append(["No two pictures alike", *crowd(address, Client.drag_alone)])
         print_table([f"{CLIENTS} clients dragging", "Replies/s", "Median ms", "Longest ms"], rows)
         memory = []
         for _ in range(LONG_RUN_ROUNDS):

@@ -11,7 +11,7 @@ from layouts.smoothing_plot import on_axis
 from layouts.state import MOST_REPEATS, State, number, numbers
 from layouts.text import rounded
 from smoothers import InputError
-from smoothers.minima import DRAWN_SCORES
+from smoothers.between import DRAWN_SCORES
 
 _SNAP = 0.012  # As a share of the axis.
 

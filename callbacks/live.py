@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import ClientsideFunction, Dash, Input, Output
 
-from callbacks.respond import respond
+from callbacks.respond import UNEXPECTED, log, respond
 from callbacks.supply import Supply
 from layouts.controls import CONTROLS
 
@@ -15,7 +15,16 @@ def wire(app: Dash, supply: Supply) -> None:
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
     def reply(request: Any) -> dict[str, Any]:
-        return respond(request, supply)
+        try:
+            return respond(request, supply)
+        except Exception:  # As an HTTP error, the browser would send the same request for ever.
+            log.exception("Could not answer a request")
+            return {
+                "id": request["id"],
+                "link": request["link"],
+                "message": UNEXPECTED,
+                "parts": "{}",
+            }
 
     # Dash holds this back while the reply is pending, so it also runs when a request fails.
     settled = ClientsideFunction("smoothscope", "requestSettled")

@@ -3,9 +3,11 @@
 import logging
 import zlib
 from contextlib import suppress
-from typing import Any
+from threading import Lock
+from typing import Any, NamedTuple
 
 import orjson
+from dash.development.base_component import Component
 
 from callbacks.changes import changed, opened, scene_of
 from callbacks.supply import Supply
@@ -13,21 +15,61 @@ from layouts.code import code_dialog
 from layouts.link import reset, to_link
 from layouts.parts import frame_parts, paper_figure, picture_parts
 from layouts.scene import Scene
-from layouts.state import State
+from layouts.state import OWN_DATA, State
 from smoothers import InputError
 
 _MOST_CHANGES = 20
-_UNEXPECTED = "This could not be drawn, through a fault in Smoothscope. Try other settings."
+UNEXPECTED = "This could not be drawn, through a fault in Smoothscope. Try other settings."
+_DROPPED_IN_TURN = (
+    ("smooth", "df", "by", "knots"),
+    ("exclude", "edits", "xrange", "yrange", "x0"),
+    ("weight", "group", "filter", "logx", "logy", "x", "y"),
+)
+_SMALL = 1000  # Rows.
+# Threads that pass the interpreter back and forth at every small NumPy call run at half the speed.
+_TURN = Lock()
 log = logging.getLogger("smoothscope")
+
+
+class Encoded(NamedTuple):
+    json: bytes
+    digest: int
 
 
 def respond(request: Any, supply: Supply) -> dict[str, Any]:
     """`request` holds the state's `link`, the `changes` since, and digests of the parts `shown`."""
     request = request if isinstance(request, dict) else {}
     supply, shown = supply.for_browser(request.get("token")), _field(request, "shown", dict)
-    state, messages = opened(_field(request, "link", str), State(), supply.start)
-    export = ""
-    for change in _field(request, "changes", list)[:_MOST_CHANGES]:
+    state, messages, export = _apply(
+        _field(request, "link", str), _field(request, "changes", list), supply
+    )
+    scene, reply = scene_of(state, supply), {"id": request.get("id")}
+    try:
+        parts = _drawn(scene, supply)
+        reply |= _exported(scene, export)
+    except InputError as error:
+        messages.append(str(error))
+        parts = {}
+        if "grid" not in shown:  # There is no last good picture to leave in place.
+            scene, parts = _first_that_draws(scene, supply)
+        parts = parts | _encode(frame_parts(scene))
+    fresh = {name: part for name, part in parts.items() if shown.get(name) != part.digest}
+    return reply | {
+        "link": to_link(scene.state),
+        "message": " ".join(dict.fromkeys(messages)),
+        "lost": state.data == "upload" and "upload" not in supply.own_data(),
+        # As one string, so that Dash does not walk through it all again.
+        "parts": orjson.dumps(
+            {name: orjson.Fragment(part.json) for name, part in fresh.items()}
+        ).decode(),
+        "digests": {name: part.digest for name, part in fresh.items()},
+    }
+
+
+def _apply(link: str, changes: list[Any], supply: Supply) -> tuple[State, list[str], str]:
+    """The state after the changes, why any were refused, and the export asked for."""
+    (state, messages), export = opened(link, State(), supply.start), ""
+    for change in changes[:_MOST_CHANGES]:
         try:
             match change:
                 case ["open", str(link)]:
@@ -39,71 +81,56 @@ def respond(request: Any, supply: Supply) -> dict[str, Any]:
                     state = changed(scene_of(state, supply), name, value)
         except InputError as error:
             messages.append(str(error))
-    scene, reply = scene_of(state, supply), {"id": request.get("id")}
-    parts, problem = _attempt(scene)
-    if problem:
-        messages.append(problem)
-        if "grid" not in shown:  # There is no last good picture to leave in place.
-            scene, parts = _first_that_draws(scene)
-    elif export:
-        with suppress(InputError):
-            reply |= _exported(scene, export)
-    parts |= frame_parts(scene)
-    encoded = {
-        name: orjson.dumps(part, _component, orjson.OPT_SERIALIZE_NUMPY)
-        for name, part in parts.items()
-    }
-    digests = {name: zlib.crc32(part) for name, part in encoded.items()}
-    fresh = {
-        name: orjson.Fragment(part)
-        for name, part in encoded.items()
-        if shown.get(name) != digests[name]
-    }
-    return reply | {
-        "link": to_link(scene.state),
-        "message": " ".join(dict.fromkeys(messages)),
-        "lost": state.data == "upload" and "upload" not in supply.own_data(),
-        # Already JSON, for the digests; as a string, Dash does not walk through it again.
-        "parts": orjson.dumps(fresh).decode(),
-        "digests": {name: digests[name] for name in fresh},
-    }
+    return state, messages, export
 
 
 def _field(request: dict[str, Any], name: str, kind: type) -> Any:
     return request[name] if isinstance(request.get(name), kind) else kind()
 
 
-def _component(component: Any) -> Any:
-    return component.to_plotly_json()
+def _encode(parts: dict[str, Any]) -> dict[str, Encoded]:
+    def encoded(part: Any) -> Encoded:
+        json = orjson.dumps(part, Component.to_plotly_json, orjson.OPT_SERIALIZE_NUMPY)
+        return Encoded(json, zlib.crc32(json))
+
+    return {name: encoded(part) for name, part in parts.items()}
 
 
-def _attempt(scene: Scene) -> tuple[dict[str, Any], str]:
-    """The picture, or why there is none."""
-    try:
-        return picture_parts(scene), ""
-    except InputError as error:
-        return {}, str(error)
-    except Exception:
-        log.exception("Could not draw the %s view", scene.state.view)
-        return {}, _UNEXPECTED
+def _drawn(scene: Scene, supply: Supply) -> dict[str, Encoded]:
+    """Pictures of small examples are kept, since a class asks for the same ones again and again."""
+
+    def draw() -> dict[str, Encoded]:
+        try:
+            return _encode(picture_parts(scene) | frame_parts(scene))
+        except InputError:
+            raise
+        except Exception as error:
+            log.exception("Could not draw the %s view", scene.state.view)
+            raise InputError(UNEXPECTED) from error
+
+    if scene.state.data in OWN_DATA or scene.state.n > _SMALL:
+        return draw()
+
+    def draw_in_turn() -> dict[str, Encoded]:
+        with _TURN:
+            return draw()
+
+    return supply.cache.pictures((scene.state, *supply.own_data().items()), draw_in_turn)
 
 
-def _first_that_draws(scene: Scene) -> tuple[Scene, dict[str, Any]]:
+def _first_that_draws(scene: Scene, supply: Supply) -> tuple[Scene, dict[str, Encoded]]:
     """Drop what a link got wrong. Failing that, keep its settings beside the opening picture."""
     state = scene.state
-    for keys in (
-        ("smooth", "df", "by", "knots"),
-        ("exclude", "edits", "xrange", "yrange", "x0"),
-        ("weight", "group", "filter", "logx", "logy", "x", "y"),
-    ):
-        simpler = scene_of(state := reset(state, *keys), scene.supply)
-        if parts := _attempt(simpler)[0]:
-            return simpler, parts
-    opening = scene_of(State(theme=state.theme), scene.supply)
-    return scene, frame_parts(opening) | picture_parts(opening)
+    for keys in _DROPPED_IN_TURN:
+        simpler = scene_of(state := reset(state, *keys), supply)
+        with suppress(InputError):
+            return simpler, _drawn(simpler, supply)
+    return scene, _drawn(scene_of(State(theme=state.theme), supply), supply)
 
 
 def _exported(scene: Scene, kind: str) -> dict[str, Any]:
     if kind == "code":
         return {"dialog": code_dialog(scene)}
-    return {"image": {"format": "svg" if kind == "svg" else "png", "figure": paper_figure(scene)}}
+    if kind in ("svg", "png"):
+        return {"image": {"format": kind, "figure": paper_figure(scene)}}
+    return {}

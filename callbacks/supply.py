@@ -17,10 +17,12 @@ from smoothers import InputError
 from smoothers.data import EXAMPLES, ReadOptions, read_table
 from smoothers.data.dataset import Dataset
 from smoothers.data.simulated import TRUTHS, simulate
+from smoothers.memo import Memo
 
 T = TypeVar("T", Source, Dataset)
 _MOST_BYTES = 1_500_000_000
 _SECONDS_KEPT = 3600
+_MOST_PICTURES = 1500  # About 0.1 MB each.
 
 
 def _bytes_held(item: Source | Dataset) -> int:
@@ -36,6 +38,7 @@ class Cache:
             _MOST_BYTES, _SECONDS_KEPT, getsizeof=_bytes_held
         )
         self._lock = Lock()
+        self.pictures = Memo(_MOST_PICTURES)
 
     def __call__(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
         with self._lock:

@@ -12,6 +12,7 @@ from layouts.lessons import current_step, lesson_panel
 from layouts.scene import Scene
 from layouts.source import changes_for, read_options
 from layouts.state import OWN_DATA
+from layouts.style import Style
 from layouts.text import figure
 from layouts.view import SLOTS, button
 from layouts.views import VIEWS, fit
@@ -94,7 +95,8 @@ def _offers(scene: Scene) -> Iterator[Any]:
 
 def paper_figure(scene: Scene) -> dict[str, Any]:
     """The view's first plot on white, and for the fit, without the probe."""
-    scene = scene.but(theme="light", present=False)
+    scene = scene.but()
+    scene.style = Style(live=False)
     panels = () if scene.state.view == "fit" else VIEWS[scene.state.view].draw(scene).panels
     drawn = (panels[0] if panels else fit.curve_panel(scene, None)).plot.figure()
     layout = drawn["layout"]

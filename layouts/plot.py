@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import orjson
 
 from layouts.axis import Axis
 from layouts.style import Style
@@ -10,6 +11,7 @@ from layouts.text import literal
 from smoothers.arrays import Floats
 
 Colour = str | int
+_MOST_MARKERS = 150
 _OFF_SCREEN = 20  # In plot heights. Browsers draw paths badly much further out.
 
 
@@ -82,8 +84,21 @@ class Plot:
         opacity: float = 1,
         **trace: Any,
     ) -> None:
-        marker = {"color": self.style.colour(colour, opacity), "size": size * self.style.zoom}
-        self._trace(x, y, name, mode="markers", marker=marker | {"symbol": symbol}, **trace)
+        shade, size = self.style.colour(colour, opacity), size * self.style.zoom
+        as_path = self.style.live and symbol == "circle" and len(x) > _MOST_MARKERS
+        marker = {"color": shade, "size": size, "symbol": symbol}
+        self._trace(x, y, name, mode="none" if as_path else "markers", marker=marker, **trace)
+        if as_path:
+            self._dots(x, y, {"color": shade, "width": size})
+
+    def _dots(self, x: Floats, y: Floats, line: dict[str, Any]) -> None:
+        """One path of round line ends (see frame.css): several times quicker than markers."""
+        shares = np.column_stack([(x - self.x.low) / self.x.width, (y - self.y.low) / self.y.width])
+        shares = shares[((shares >= 0) & (shares <= 1)).all(axis=1)].round(4)
+        places = orjson.dumps(shares, option=orjson.OPT_SERIALIZE_NUMPY).decode()[2:-2].split("],[")
+        path = "".join(f"M{place}L{place}" for place in places if place)
+        whole = {"xref": "paper", "yref": "paper", "layer": "below"}
+        self.shapes.append({"type": "path", "path": path, "line": line, **whole})
 
     def rule(
         self, colour: Colour, x: float | None = None, y: float | None = None, dash: str = "solid"
@@ -104,7 +119,7 @@ class Plot:
         left, right = np.clip([left, right], self.x.low, self.x.high)
         place = {"x0": self.x.point(left), "x1": self.x.point(right), "y0": 0, "y1": 1}
         look = {"fillcolor": self.style.colour(colour, opacity), "line": {"width": 0}}
-        self.shapes.append({"type": "rect", "yref": "paper", "layer": "below", **place, **look})
+        self.shapes.insert(0, {"type": "rect", "yref": "paper", "layer": "below", **place, **look})
 
     def label(
         self, x: float, y: float, words: str, colour: Colour, side: str = "left", **more: Any

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Protocol, TypeVar
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 
 from layouts.axis import Axis, Kind
 from layouts.source import Source
@@ -15,10 +14,10 @@ from layouts.style import Style
 from layouts.text import duration
 from smoothers import Fit, InputError, Sample
 from smoothers.arrays import Floats
+from smoothers.between import curve_through_minima, near_df
 from smoothers.data.dataset import Dataset, Series
 from smoothers.data.simulated import TRUTHS
 from smoothers.methods import METHODS
-from smoothers.minima import curve_through_minima
 from smoothers.pilot import pilot_experiment
 from smoothers.scale import Scale
 from smoothers.scores import ScoreCurve
@@ -49,7 +48,9 @@ class Scene:
         self.style = Style(dark=state.theme == "dark", large=state.present)
 
     def but(self, **changes: object) -> "Scene":
-        return Scene(self.state.but(**changes), self.supply, self.rest)
+        other = Scene(self.state.but(**changes), self.supply, self.rest)
+        other.style = self.style
+        return other
 
     @cached_property
     def source(self) -> Source:
@@ -140,18 +141,10 @@ class Scene:
     def curve(self) -> ScoreCurve:
         return self.remember("curve", lambda: curve_through_minima(self.choice, self.sample))
 
-    def at_same_df(self, other: "Scene") -> Smoother:
-        """The other scene's method at this one's df, read off its score curve, which is quick."""
-        curve, scale, target = other.curve, other.scale, self.fit.df
-        df, first = np.unique(curve.df.round(6), return_index=True)
-        if len(df) > 1 and df[0] <= target <= df[-1]:
-            places = [scale.to_axis(value) for value in curve.values[first]]
-            value = scale.from_axis(float(PchipInterpolator(np.log(df), places)(np.log(target))))
-            smoother = other.choice.smoother.with_value(value)
-            slack = max(0.004, 0.7 * (scale.step or 0) / abs(value))
-            if abs(other.fit_of(smoother).df / target - 1) <= slack:
-                return smoother
-        return nearest_df(other.choice.smoother, self.sample, target)[0]
+    def at_df(self, df: float) -> Smoother:
+        """This method at about that df: quick enough for a drag, unlike a search."""
+        smoother = near_df(self.curve, self.scale, df, lambda one: self.fit_of(one).df)
+        return smoother or nearest_df(self.choice.smoother, self.sample, df)[0]
 
     @cached_property
     def truth(self) -> str | None:

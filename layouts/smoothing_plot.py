@@ -86,7 +86,13 @@ def score_axis(title: str, curves: list[Floats], marked: Floats) -> Axis:
     lowest, smoothest = known.min(), max(np.nan_to_num(curve[-1], posinf=0) for curve in curves)
     top = max(min(smoothest, 2.2 * lowest), 1.15 * np.max(marked, initial=0), 1.1 * lowest)
     if top > 8 * lowest:
-        return Axis(title, np.log10(lowest), np.log10(top), "log", {"dtick": "D2" if top < 200 * lowest else 1}).padded(0.1, 0.1)
+        return Axis(
+            title,
+            np.log10(lowest),
+            np.log10(top),
+            "log",
+            {"dtick": "D2" if top < 200 * lowest else 1},
+        ).padded(0.1, 0.1)
     return Axis(title, lowest, top, options={"nticks": 6}).padded(0.1, 0.06)
 
 

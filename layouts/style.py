@@ -45,6 +45,7 @@ _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross", "triangle-dow
 class Style:
     dark: bool = False
     large: bool = False
+    live: bool = True  # Drawn on the page, and not for export.
 
     @property
     def zoom(self) -> float:

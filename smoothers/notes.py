@@ -33,7 +33,7 @@ def notes_on(fit: "Fit") -> Iterator[str]:
     if isolated := len(sample.sites.isolated):
         yield f"The LOOCV curve and the choice by it skip {rows(isolated)} far from all others."
     if np.isnan(fit.sigma):
-        yield "The curve passes through every row, so the noise and the band cannot be estimated."
+        yield "The curve passes through every row, so σ̂ and the textbook band are undefined."
 
 
 def _widest_gap_middles(sites: Sites) -> Floats:

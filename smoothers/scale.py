@@ -1,5 +1,6 @@
 """The range of a smoothing parameter, from rough to smooth, as sliders and searches walk it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ class Scale:
     doubling: float = float(np.log(2))  # How far along the axis the window doubles in width.
 
     def to_axis(self, value: float) -> float:
-        return float(np.log(value)) if self.logarithmic else value
+        return math.log(value) if self.logarithmic else value
 
     def from_axis(self, place: float) -> float:
         value = float(np.exp(place)) if self.logarithmic else float(place)

@@ -99,7 +99,8 @@ def survey(
             trial = Nodes(sample, nodes, at, probed)
             series = trial.fit_series
             rss = sample.n * unseen_noise + sum(done.rss.sum() for done in found)
-            splits = trial.halvings(engine.grain, rss, sum(done.df.sum() for done in found))
+            df = sum(done.df.sum() for done in found)
+            splits = trial.halvings(engine.grain, rss, df, sum(len(kept[0]) for kept in fits))
             splits = np.minimum(splits, tree.level(nodes))
             found.append(Pieces(*(column[splits == 0] for column in trial.pieces)))
         fits.append((nodes[splits == 0], series[splits == 0], sites, direct.fit))

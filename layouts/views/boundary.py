@@ -46,7 +46,7 @@ def _entries(scene: Scene) -> list[Entry]:
     own = []
     if not hasattr(smoother, "degree"):
         own = [Entry(smoother.name, smoother, "ink", "solid")]
-        smoother = scene.at_same_df(scene.but(method="local", degree=1, kernel=None))
+        smoother = scene.but(method="local", degree=1, kernel=None).at_df(scene.fit.df)
     degrees = DEGREES[:2] if own else DEGREES
     return own + [Entry(f"Degree {p}", replace(smoother, degree=p), p, dash_of(p)) for p in degrees]
 

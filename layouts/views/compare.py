@@ -68,7 +68,7 @@ def draw(scene: Scene) -> Picture:
     rivals, x, experiment = _rivals(scene), scene.grid(251), scene.experiment
     chosen = [(list(rivals).index(key), *rivals[key]) for key in _shown(scene)]
     others = [scene.but(by="auto", **changes) for _, _, changes in chosen]
-    fits = [other.fit_of(scene.at_same_df(other)) for other in others]
+    fits = [other.fit_of(other.at_df(scene.fit.df)) for other in others]
     probes = [Probe(fit, scene.x0) for fit in fits]
     kernels = [
         (across := probe.across(*scene.visible_ends), probe.weights(across)) for probe in probes

@@ -12,7 +12,7 @@ from layouts.text import figure
 from layouts.view import Panel, Picture, notes, table
 from smoothers import InputError
 from smoothers.arrays import Floats
-from smoothers.minima import vertex
+from smoothers.between import vertex
 from smoothers.pilot import HeldOut
 from smoothers.smoother import Smoother
 from smoothers.truth import Risk
@@ -115,8 +115,8 @@ def draw(scene: Scene) -> Picture:
         [one.along[at] for one, at in zip(estimates, lowest, strict=True)], posinf=0
     )
     y = score_axis("Mean squared error", [one.along for one in estimates[2:]], marked)
-    lowest_shown = min(filter(None, marked), default=1)
-    y = y.showing((np.log10(lowest_shown) if y.kind == "log" else 0, y.high)).padded(0.03, 0)
+    floor = max(heights(y, marked).min(), y.low - 2) if y.kind == "log" else 0
+    y = y.showing((floor, y.high)).padded(0.03, 0)  # Down to where the training error ends.
     plot, x, rows = smoothing_plot(scene, y), on_axis(scene, curve.values), []
     for one, at in zip(estimates, lowest, strict=True):
         values = heights(y, one.along)

@@ -5,7 +5,7 @@ import numpy as np
 from layouts.scene import Scene
 from layouts.smoothing_plot import heights, on_axis, score_axis, smoothing_plot
 from layouts.view import Panel
-from smoothers.minima import DRAWN_SCORES
+from smoothers.between import DRAWN_SCORES
 from smoothers.selection import RULES
 
 _FORMULA = r"""$$\text{LOOCV}=\frac1n\sum_i\Big(\frac{y_i-\hat f(x_i)}{1-S_{ii}}\Big)^2$$

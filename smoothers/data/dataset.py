@@ -139,7 +139,7 @@ class Dataset:
                 f"“{self.recipe.group}” has {len(present):,} different values. Split by a column "
                 f"with at most {MOST_GROUPS}, or filter first."
             )
-        groups = {names[code]: rows[codes == code] for code in present}
+        groups = {names[int(code)]: rows[codes == code] for code in present}
         fit_for_use = {
             label: members for label, members in groups.items() if np.ptp(self.x[members])
         }

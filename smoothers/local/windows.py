@@ -28,7 +28,7 @@ class Window:
             # Relative to the nearest row, or every weight would underflow in a gap.
             exponent = (nearest[:, None] ** 2 - u * u) * 0.5
             return np.exp(np.clip(exponent, -340, 40, out=exponent), out=exponent)
-        weights = self.kernel.profile(np.minimum(u, 1))
+        weights = self.kernel.profile(u.clip(0, 1))
         weights *= u <= (self.reach / self.radius)[:, None]
         if self.rim is not None and self.share is not None:
             on_rim = u >= (self.rim / self.radius)[:, None]
@@ -63,7 +63,7 @@ class FixedWidth:
 
     @property
     def grain(self) -> Grain:
-        return _grain(self.kernel, self.bandwidth * (1 if self.kernel.compact else 2), np.inf)
+        return _grain(self.kernel, self.bandwidth * (1.4 if self.kernel.compact else 2.4), np.inf)
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
         return _window(sites, x0, self.kernel, np.full(len(x0), self.bandwidth))

@@ -100,6 +100,7 @@ class SmoothingSpline(Smoother):
     def _problem(self, sample: Sample) -> Problem:
         count, sites = self._knot_count(sample), sample.sites
         basis = sites.remember(("basis", count), lambda: Basis(sites, _candidates(sample), count))
+        basis.summarise([sample.weight, sample.response])
         return sample.remember(basis, lambda: Problem(basis, sample.weight))
 
 

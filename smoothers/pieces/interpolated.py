@@ -14,7 +14,7 @@ _DEGREE = 6  # Its square is about as much as a node's proxies can sum.
 _PROBES = chebpts2(_DEGREE + 1)
 _SERIES_AT_PROXIES = chebvander(PROXIES, _DEGREE).T
 # Well under the accuracy promised, since the errors are only estimated.
-_SCORE_TOLERANCE = 1.2e-5
+_SCORE_TOLERANCE = 1.5e-5
 _DF_TOLERANCE = 5e-4
 
 
@@ -71,14 +71,16 @@ class Nodes:
             unpredicted=np.zeros(len(count)),
         )
 
-    def halvings(self, grain: Grain, other_rss: float, other_df: float) -> Ints:
+    def halvings(self, grain: Grain, other_rss: float, other_df: float, others: int) -> Ints:
         """How many times each node must be halved before its sums can be trusted."""
         sample, pieces, error = self.sample, self.pieces, self.error
         df = max(other_df + pieces.df.sum(), 1)
         rss = max(other_rss + pieces.rss[~self.wild].sum(), 1e-9 * sample.n * sample.variance)
         # Scores of neighbouring smoothings differ by about df / n, which must stay visible.
-        tolerance = min(_SCORE_TOLERANCE, 0.1 * df / sample.n)
-        allowed, share = tolerance * rss + 1e-290, pieces.rows / sample.n
+        tolerance = min(_SCORE_TOLERANCE, 0.5 * df / sample.n)
+        allowed = tolerance * rss + 1e-290
+        # A small node gets a fair part of the allowance, or one corner would be chased for long.
+        share = np.maximum(pieces.rows / sample.n, 0.5 / (others + len(self.nodes)))
         weight, times_y, _ = self.amounts
         misfit = np.abs(times_y - weight * self.at.fit).sum(axis=1)
         either_sign = (2 if grain.steps else 0.5) * error.fit * misfit
@@ -91,7 +93,11 @@ class Nodes:
             grain.cusps * 0.05 * pieces.df**2 / pieces.rows / tolerance,
         ]
         halvings = np.ceil(np.log2(np.clip(np.max(excesses, axis=0), 1, 150)) / 2.5)
-        return np.maximum(halvings, self.wild).astype(np.intp)
+        halvings = np.maximum(halvings, self.wild).astype(np.intp)
+        # Another round costs as much as thirty nodes, so a few failures are cut finer at once.
+        return (
+            np.where(halvings > 0, halvings + 1, 0) if np.count_nonzero(halvings) <= 4 else halvings
+        )
 
 
 def _squares(amounts: list[Floats], fit: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Cubic B-splines on R's knots, and the sums over rows that need making only once."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from smoothers.sites import Sites
 from smoothers.spline.banded import WIDTH, band_of, square_roots
 from smoothers.tree import Load
 
-_ROWS_PER_PASS = 1 << 14
+_ROWS_PER_PASS = 1 << 12
 
 
 def default_knot_count(distinct: int) -> int:
@@ -70,20 +71,24 @@ class Basis:
 
     def summary(self, load: Load) -> Floats:
         """Per interval, Σ load · b bᵀ. The splines sum to one, so its rows sum to Σ load · b."""
-        if self not in load.summaries:
-            load.summaries[self] = self._summarise(load.values)
+        self.summarise([load])
         return load.summaries[self]
 
-    def _summarise(self, amounts: Floats) -> Floats:
-        blocks = np.zeros((self.size - 3, WIDTH, WIDTH))
-        for start in range(0, len(amounts), _ROWS_PER_PASS):
+    def summarise(self, loads: Sequence[Load]) -> None:
+        """New loads share one pass over the rows."""
+        if not (new := [load for load in dict.fromkeys(loads) if self not in load.summaries]):
+            return
+        blocks = np.zeros((len(new), self.size - 3, WIDTH, WIDTH))
+        for start in range(0, len(self.sites), _ROWS_PER_PASS):
             rows = slice(start, start + _ROWS_PER_PASS)
             first, values = self.at(self.sites.x[rows])
             starts = np.flatnonzero(np.diff(first, prepend=-1))
             splines = np.ascontiguousarray(values.T)
-            products = (splines * amounts[rows])[:, None] * splines
-            blocks[first[starts]] += np.add.reduceat(products, starts, axis=2).T
-        return blocks
+            for load, sums in zip(new, blocks, strict=True):
+                products = (splines * load.values[rows])[:, None] * splines
+                sums[first[starts]] += np.add.reduceat(products, starts, axis=2).T
+        for load, sums in zip(new, blocks, strict=True):
+            load.summaries[self] = sums
 
     def projection(self, load: Load) -> Floats:
         """Bᵀ · load."""

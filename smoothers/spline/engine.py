@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from smoothers.arrays import Bools, Floats, Ints
 from smoothers.engine import Grain, Neighbourhood, Reading
-from smoothers.spline.banded import WIDTH, Factor, band_of, blocks_of
+from smoothers.spline.banded import WIDTH, Factor, band_of, blocks_of, square_roots
 from smoothers.spline.basis import Problem
 from smoothers.tree import Load
 
 _POINTS_PER_PASS = 1 << 14
+# Where the data hold the curve this loosely, the band of A⁻¹GA⁻¹ is mostly rounding error.
+_LOOSE = 100
 
 
 class SplineEngine:
@@ -32,6 +35,7 @@ class SplineEngine:
     def read(
         self, at: Floats, sums: Sequence[Load], squares: Sequence[Load] = (), derivative: int = 0
     ) -> Reading:
+        self.basis.summarise([*sums, *squares])
         coefficients = [self.factor.solve(self.basis.projection(load)) for load in sums]
         forms = [self.factor.sandwich(band_of(self.basis.summary(load))) for load in squares]
         rows = np.empty((len(sums) + len(squares) + 1, len(at)))
@@ -42,14 +46,28 @@ class SplineEngine:
                 *(_combine(first, values, spline) for spline in coefficients),
                 *(_quadratic(first, values, band) for band in [*forms, self.factor.inverse]),
             ]
+        if len(loose := np.flatnonzero(rows[-1] > _LOOSE)) and not derivative:
+            for row, load in enumerate(squares, len(sums)):
+                rows[row, loose] = self._squares_directly(at[loose], load)
         return Reading(rows[: len(sums)], rows[len(sums) : -1], rows[-1], np.zeros(len(at), bool))
 
-    def shape(self, x0: Floats, x: Floats) -> Floats:
+    def _kernels(self, x0: Floats) -> Floats:
+        """The equivalent kernel at each x₀ is itself a spline: its coefficients, one row each."""
         first, values = self.basis.at(x0)
         probes = np.zeros((len(x0), self.basis.size))
         np.put_along_axis(probes, first[:, None] + np.arange(WIDTH), values, axis=1)
+        return self.factor.solve(probes.T).T
+
+    def _squares_directly(self, at: Floats, load: Load) -> Floats:
+        roots, totals = square_roots(self.basis.summary(load)), []
+        for part in np.array_split(at, min(len(at), 1 + len(at) * self.basis.size // 100_000)):
+            windows = sliding_window_view(self._kernels(part), WIDTH, axis=1)
+            totals.append(np.sum((roots @ windows.transpose(1, 2, 0)) ** 2, axis=(0, 1)))
+        return np.concatenate(totals)
+
+    def shape(self, x0: Floats, x: Floats) -> Floats:
         along = self.basis.at(x)
-        return np.array([_combine(*along, spline) for spline in self.factor.solve(probes.T).T])
+        return np.array([_combine(*along, spline) for spline in self._kernels(x0)])
 
     def left_out(self, sites: Ints, load: Load) -> Floats:
         if not len(sites) or len(self.basis.sites) < 3:  # One x alone fixes no line.

@@ -150,7 +150,7 @@ def best(scene):
 def rivals(scene, key):
     """The curves of the Compare view, in the order that the link names them."""
     others = [scene.but(**{key: int(v) if v.isdigit() else v}) for v in scene.state.show]
-    return [other.but(smooth=scene.at_same_df(other).value, df=None) for other in others]
+    return [other.but(smooth=other.at_df(scene.fit.df).value, df=None) for other in others]
 
 
 def degrees(scene):

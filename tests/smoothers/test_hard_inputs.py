@@ -206,3 +206,10 @@ def test_points_come_back_in_the_order_and_shape_asked():
     fit = LocalPolynomial(3).fit(Sample(np.arange(10), 2 * np.arange(10)))
     assert_allclose(fit.predict([[7, np.nan], [1, 7]]), [[14, np.nan], [2, 14]])
     assert fit.predict([]).shape == (0,)
+
+
+def test_a_nearly_interpolating_spline_keeps_its_variance_in_wide_gaps():
+    x = np.random.default_rng(0).lognormal(size=100)
+    fit, at = SmoothingSpline(0, "all").fit(Sample(x, wobble(100))), np.linspace(1, x.max(), 9)
+    norms = [np.linalg.norm(fit.equivalent_kernel(x0)) for x0 in at]
+    assert_allclose(fit.standard_error(at) / fit.sigma, norms, rtol=1e-6)

@@ -3,7 +3,7 @@ import pytest
 from smoothers.data import EXAMPLES, read_table
 from smoothers.data.examples import FOLDER
 
-ROWS = {"mcycle": 133, "faithful": 272, "nile": 100, "co2": 468, "cars": 50}
+ROWS = {"mcycle": 133, "faithful": 272, "nile": 100, "co2": 468, "exa": 256, "cars": 50}
 
 
 @pytest.mark.parametrize("key", EXAMPLES)

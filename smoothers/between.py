@@ -1,12 +1,17 @@
-"""A score curve for drawing, which passes through each local minimum."""
+"""Reading between the values of a score curve: its minima, and where it spends a given df."""
+
+from collections.abc import Callable
 
 import numpy as np
+from scipy.interpolate import PchipInterpolator
 
 from smoothers.arrays import Floats
 from smoothers.sample import Sample
 from smoothers.scale import Scale
 from smoothers.scores import ScoreCurve, score_curve
 from smoothers.selection import Choice
+from smoothers.smoother import Smoother
+from smoothers.survey import EXACT_UP_TO
 
 DRAWN_SCORES = ("loocv", "gcv")
 
@@ -33,3 +38,25 @@ def vertex(scale: Scale, values: Floats, heights: Floats, dip: int) -> float:
         return float(values[dip])
     # A parabola's slope is linear, and equals each chord's at that chord's middle.
     return scale.from_axis(np.interp(0, [before, after], (places[1:] + places[:-1]) / 2))
+
+
+def near_df(
+    curve: ScoreCurve, scale: Scale, df: float, df_of: Callable[[Smoother], float]
+) -> Smoother | None:
+    """Read off the curve, and corrected once if need be; None if the curve falls well short."""
+    spent, first = np.unique(curve.df.round(6), return_index=True)
+    if len(spent) < 2 or df > spent[-1] * (1 if len(curve.sample.sites) <= EXACT_UP_TO else 2):
+        return None
+    places = np.array([scale.to_axis(value) for value in curve.values[first]])
+
+    def reading(wanted: float) -> Smoother:
+        place = PchipInterpolator(np.log(spent), places)(np.log(np.clip(wanted, *spent[[0, -1]])))
+        beyond = scale.doubling * max(
+            np.log2(wanted / spent[-1]), 0
+        )  # There, df goes as 1 / width.
+        return curve.smoother.with_value(scale.from_axis(float(place) - beyond))
+
+    guess = reading(df)
+    if df < spent[0] or abs((miss := df / df_of(guess)) - 1) < 0.003:
+        return guess
+    return min(guess, reading(df * miss), key=lambda one: abs(df_of(one) - df))
