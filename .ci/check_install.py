@@ -12,9 +12,12 @@ with (
     chromium() as browser,
 ):
     page = browser.new_page()
-    for link, words in [("data=faithful", "Eruption length"), ("lesson=splines", "Splines")]:
+    for link, words in [
+        ("data=faithful", "Eruption length"),
+        ("lesson=splines", "Splines and df · 1 of"),
+    ]:
         page.goto(f"{address}?{link}")
         settle(page)
-        assert words in page.inner_text("main"), link
+        assert words in page.inner_text("#page"), link
         assert page.inner_text("#message") == "", link
 print("The installed command works.")

@@ -12,6 +12,8 @@
   let inFlight = null;
   let slowTimer;
   let count = 0;
+  let dragging = false;
+  let draftShown = false;
   app.link = "";
 
   app.change = (name, value) => {
@@ -37,7 +39,7 @@
     if (inFlight || !waiting.length) return;
     inFlight = { id: ++count, changes: waiting.splice(0, 20) };
     const { token } = app.upload;
-    app.setProps("request", { data: { ...inFlight, link: app.link, token, shown: { ...digests } } });
+    app.setProps("request", { data: { ...inFlight, link: app.link, token, dragging, shown: { ...digests } } });
     slowTimer = setTimeout(() => app.say("status", "Working…"), SLOW_MS);
   }
 
@@ -48,8 +50,23 @@
     app.lost = reply.lost;
     Object.assign(digests, reply.digests);
     if (!app.transferring) app.say("status", "");
+    draftShown = reply.draft;
     send();
+    finishDraft();
     app.draw(reply);
+  }
+
+  // What is too slow to follow the pointer exactly is drafted, and drawn in full on release.
+  function finishDraft() {
+    if (draftShown && !dragging && app.idle()) app.change("redraw", null);
+  }
+
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    const track = () => {
+      dragging = type === "pointerdown";
+      finishDraft();
+    };
+    addEventListener(type, track, { capture: true });
   }
 
   function retryLater() {

@@ -55,6 +55,7 @@ def _timings(supply: Supply, design: str, n: int) -> Iterator[Timing]:
             "link": f"data=upload&x=x&y=y&{setting}",
             "changes": [list(change)],
             "token": supply.token,
+            "dragging": action.startswith("drag"),
         }
         start = time.perf_counter()
         if message := respond(request, supply)["message"]:

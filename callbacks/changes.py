@@ -5,11 +5,12 @@ from dataclasses import fields, replace
 from typing import Any
 
 from callbacks import gestures
+from layouts.analysis import Supply
 from layouts.controls import SLIDER_STEPS
 from layouts.data_controls import SIZES
 from layouts.lessons import lessons
 from layouts.link import from_link, parsed, reset
-from layouts.scene import Scene, Supply
+from layouts.scene import Scene
 from layouts.source import READ_KEYS
 from layouts.state import State, number, one_of, text
 from layouts.text import parse_duration, rounded
@@ -139,6 +140,7 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "method": _method,
     "upload": _upload,
     "toggle": _toggle,
+    "redraw": lambda s, _: s.state,
     "size": lambda s, place: with_key(s.state, "n", SIZES[number(0, len(SIZES) - 1, True)(place)]),
     "sigma": lambda s, typed: with_key(s.state, "noise", typed),
     "resample": lambda s, _: with_key(s.state, "seed", s.state.seed + 1),

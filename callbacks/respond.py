@@ -43,7 +43,8 @@ def respond(request: Any, supply: Supply) -> dict[str, Any]:
     state, messages, export = _apply(
         _field(request, "link", str), _field(request, "changes", list), supply
     )
-    scene, reply = scene_of(state, supply), {"id": request.get("id")}
+    state = state.but(draft=state.robust and request.get("dragging") is True)
+    scene, reply = scene_of(state, supply), {"id": request.get("id"), "draft": state.draft}
     try:
         parts = _drawn(scene, supply)
         reply |= _exported(scene, export)

@@ -80,7 +80,7 @@ def draw_points(
             "opacity": 0.2 + 0.8 * shade / _SHADES,
         }
         if shade < 0:
-            look = {"size": size, "symbol": "circle-open", "name": "Negative weight"}
+            look = {"size": size, "symbol": "circle-open", "name": "Negative"}
         draw_rows(
             plot, x[these], y[these], rows[these], "probe" if shade > 0 else "negative", **look
         )

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlencode
 from layouts.state import MOST_REPEATS, State
 from smoothers import InputError
 
-KEYS = {field.name: field for field in fields(State)}
+KEYS = {field.name: field for field in fields(State) if field.metadata}
 LONGEST = 20_000
 
 

@@ -138,7 +138,6 @@ def _dialog() -> html.Dialog:
 def page() -> html.Div:
     panels = [_panel(slot, area) for slot, area in zip(SLOTS, "abcd", strict=True)]
     main = [
-        html.Section(id="lesson", **attributes(aria_label="Lesson")),
         _toolbar(),
         html.Div(id="offers"),
         html.Div([*panels, html.Section(id="readout")], id="view"),
@@ -147,4 +146,5 @@ def page() -> html.Div:
         ),
     ]
     stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
-    return html.Div([_header(), _sidebar(), html.Main(main), _dialog(), *stores], id="page")
+    lesson = html.Section(id="lesson", **attributes(aria_label="Lesson"))
+    return html.Div([_header(), lesson, _sidebar(), html.Main(main), _dialog(), *stores], id="page")

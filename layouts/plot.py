@@ -137,7 +137,7 @@ class Plot:
     def figure(self) -> dict[str, Any]:
         colour, zoom = self.style.colour, self.style.zoom
         frame = {
-            "gridcolor": colour("grid"),
+            "gridcolor": colour("ink", 0.07),
             "linecolor": colour("data"),
             "showline": True,
             "zeroline": False,

@@ -138,6 +138,8 @@ class State:
     present: bool = key(False, flag)
     theme: str = key("light", one_of(("light", "dark")))
 
+    draft: bool = False  # The pointer is still down. This alone is no key of a link.
+
     def but(self, **changes: Any) -> "State":
         return replace(self, **changes)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 _COLOURS = {
     "ink": ("#1c2430", "#e6eaf0"),
     "muted": ("#5b6675", "#a3adbb"),
-    "grid": ("#eceff3", "#262d38"),
     "paper": ("#ffffff", "#171c24"),
     "data": ("#8792a2", "#7f8b9c"),
     "fit": ("#0b62b8", "#62aefc"),

@@ -22,5 +22,8 @@ class Memo:
         with self._lock:
             return self._kept.setdefault(key, value)
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._kept
+
     def __reduce__(self) -> tuple[type["Memo"], tuple[float]]:
         return Memo, (self._kept.maxsize,)  # Copies start empty, since a lock cannot be pickled.

@@ -84,7 +84,7 @@ def _draw_probe(scene: Scene, plot: Plot, probe: Probe) -> None:
     across = np.clip(np.linspace(left, right, 25), plot.x.low, plot.x.high)
     if (polynomial := probe.polynomial(across)) is not None:
         plot.zone(left, right, "probe", 0.08)
-        plot.line(across, polynomial, "probe", "Local fit at x₀", 2.5)
+        plot.line(across, polynomial, "probe", "Local fit", 2.5)
     plot.markers(np.array([x0]), scene.fit.predict([x0]), "ink", size=10, symbol="diamond")
 
 
@@ -117,6 +117,7 @@ def _readout(scene: Scene) -> list[Any]:
         f"The kernel, scores and figures are for {scene.series.label}." * (len(scene.groups) > 1),
         "x₀ is beyond the data, so its estimate is extrapolated." * bool(fit.extrapolated(x0)[0]),
         "σ̂ and the scores are in powers of ten of y." * (y.kind == "log"),
+        "Until you let go, this only approximates the robust fit." * scene.is_draft,
         *fit.notes,
         *scene.dataset.notes,
         "The Table view says how the file was read." * bool(table and table.notes),

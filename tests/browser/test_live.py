@@ -6,7 +6,9 @@ from benchmarks.driving import SERVE, grab_slider, serving
 from layouts.view import SLOTS
 
 
-@pytest.mark.parametrize("link", ["n=100", "n=1000000", "view=boundary"])
+@pytest.mark.parametrize(
+    "link", ["n=100", "n=1000000", "view=boundary", "n=60000&method=loess&robust=1"]
+)
 def test_the_picture_follows_a_drag_and_settles_on_its_last_value(new_tab, link):
     tab = new_tab().open(link)
     for slot in SLOTS[:3]:
