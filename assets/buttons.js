@@ -58,16 +58,14 @@
     "share-data": () => {
       const warning =
         "Anyone who has this link, and can reach this server, can see and download your whole " +
-        "file, every column of it, until you remove it or it expires.";
+        "file, every column of it, until you remove it, open another file, or it expires.";
       const agree = element("Button", { children: "Make the link", "data-do": "link-with-data" });
       app.showDialog([element("P", { children: warning }), agree]);
     },
 
     // After the #, so that the token is in no server's log.
-    "link-with-data": () => {
-      app.upload = { ...app.upload, shared: true };
-      showLink("This link opens the picture with your data.", `${address()}#upload=${app.upload.token}`);
-    },
+    "link-with-data": () =>
+      showLink("This link opens the picture with your data.", `${address()}#upload=${app.upload.token}`),
   };
 
   function closeMenus(except) {
@@ -78,6 +76,7 @@
 
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-change], [data-do]");
+    button?.closest(".drop-down")?.firstChild.focus();
     closeMenus(button ? null : target.closest(".drop-down"));
     if (target.id === "message") app.say("message", "");
     if (button?.dataset.do) app.actions[button.dataset.do](button.value);

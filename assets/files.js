@@ -45,11 +45,10 @@
       if (file.size > bytes) {
         throw new Error(`${name} has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${bytes / 1e6} MB.`);
       }
-      const { secret, shared } = app.upload;
+      const { secret } = app.upload;
       app.upload = await send(file, name);
       app.change("upload", app.lost);
-      // Nothing can reach the file before it any more, unless a link to it was made.
-      if (secret && !shared) await post("remove", { secret });
+      if (secret) await post("remove", { secret });
     });
 
   function save(address, name) {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from callbacks import gestures
@@ -26,8 +27,10 @@ _DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool
 # What stops making sense when a key changes.
 _RESETS: dict[str, tuple[str, ...]] = {
     "data": _DATA,
-    **dict.fromkeys(("x", "logx"), (*_SMOOTHING, *_ON_THE_PLOT, "x0")),
-    **dict.fromkeys(("y", "logy"), ("exclude", "edits", "yrange")),
+    "x": (*_SMOOTHING, *_ON_THE_PLOT, "x0", "logx"),
+    "y": ("exclude", "edits", "yrange"),
+    "logx": (*_SMOOTHING, "xrange", "x0"),
+    "logy": ("yrange",),
     **dict.fromkeys(("n", "seed", "spread"), ("exclude", "edits")),
     **dict.fromkeys(
         ("sheet", "separator", "header", "encoding", "wide"),
@@ -35,14 +38,14 @@ _RESETS: dict[str, tuple[str, ...]] = {
     ),
     "filter": ("keep", "low", "high"),
     "group": ("focus",),
-    "method": ("kernel", "degree", "robust", "knots"),
+    "method": ("robust", "knots"),
     "by": ("smooth", "df"),
     "smooth": ("df",),
     "df": ("smooth",),
     "view": ("part", "show", "tool", "drawn"),
     "part": ("show", "drawn"),
     "edge": ("x0", "xrange", "yrange"),
-    "lesson": ("step",),
+    "lesson": ("step", "band", "scores"),
 }
 
 
@@ -127,6 +130,20 @@ def _upload(scene: Scene, replaces_lost: Any) -> State:
     return reset(scene.state, *_DATA, "lesson", "step").but(data="upload")
 
 
+def _log(key: str, scene: Scene, ticked: Any) -> State:
+    state = with_key(scene.state, key, ticked)
+    if state is scene.state:
+        return state
+    return gestures.relogged(state, ("logx", "logy").index(key), getattr(state, key))
+
+
+def _view(scene: Scene, key: Any) -> State:
+    """A zoom carries over, except to or from a view that looks at a place of its own."""
+    state = with_key(scene.state, "view", one_of(VIEWS)(key))
+    apart = state.view != scene.state.view and (scene.rest or VIEWS[state.view].rest)
+    return reset(state, "xrange", "yrange", "x0") if apart else state
+
+
 def _toggle(scene: Scene, key: Any) -> State:
     state = scene.state
     flipped = {"present": not state.present, "theme": "light" if state.theme == "dark" else "dark"}
@@ -139,6 +156,9 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "automatic": _automatic,
     "method": _method,
     "upload": _upload,
+    "view": _view,
+    "logx": partial(_log, "logx"),
+    "logy": partial(_log, "logy"),
     "toggle": _toggle,
     "redraw": lambda s, _: s.state,
     "size": lambda s, place: with_key(s.state, "n", SIZES[number(0, len(SIZES) - 1, True)(place)]),

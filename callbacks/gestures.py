@@ -50,7 +50,10 @@ def _zoom(scene: Scene, corners: Any) -> State:
     if corners is None:
         return reset(scene.state, "xrange", "yrange")
     box = _box(scene, corners)
-    return scene.state.but(xrange=parsed("xrange", box[:2]), yrange=parsed("yrange", box[2:]))
+    state = scene.state.but(xrange=parsed("xrange", box[:2]), yrange=parsed("yrange", box[2:]))
+    if box[0] <= scene.x0 <= box[1]:
+        return state
+    return state.but(x0=rounded((box[0] + box[1]) / 2, 15))  # The probe comes along.
 
 
 def _select(scene: Scene, corners: Any) -> State:
@@ -81,9 +84,26 @@ def _edit(scene: Scene, edit: Any) -> State:
     if place:
         place = [scene.x_axis.from_pointer(place[0]), scene.y_axis.from_pointer(place[1])]
     edits = scene.state.edits
-    if place and edits and edits[-1][0] == index:
+    if place and not row:
+        place.append(float(scene.series.rows.min()))
+    elif place and edits and edits[-1][0] == index and len(edits[-1]) == 3:
         edits = edits[:-1]  # The same point, further along its drag.
     return frozen(scene).but(edits=_one_more(edits, (index, *place), "Undo the edits"))
+
+
+def relogged(state: State, axis: int, logged: bool) -> State:
+    """The same points left out and edited, once x (axis 0) or y (axis 1) gains or loses its log."""
+
+    def moved(values: tuple[float, ...], places: tuple[int, ...]) -> tuple[float, ...]:
+        return tuple(convert(v) if at in places else v for at, v in enumerate(values))
+
+    def convert(value: float) -> float:
+        return rounded(np.log10(max(value, 1e-99)) if logged else 10 ** min(value, 99), 10)
+
+    return state.but(
+        exclude=tuple(moved(box, (2 * axis, 2 * axis + 1)) for box in state.exclude),
+        edits=tuple(moved(edit, (1 + axis,)) for edit in state.edits),
+    )
 
 
 ACTIONS: dict[str, Callable[[Scene, Any], State]] = {

@@ -13,7 +13,7 @@ from callbacks.changes import changed, opened, scene_of
 from callbacks.supply import Supply
 from layouts.code import code_dialog
 from layouts.link import reset, to_link
-from layouts.parts import frame_parts, paper_figure, picture_parts
+from layouts.parts import frame_parts, notice_parts, paper_figure, picture_parts
 from layouts.scene import Scene
 from layouts.state import OWN_DATA, State
 from smoothers import InputError
@@ -40,9 +40,8 @@ def respond(request: Any, supply: Supply) -> dict[str, Any]:
     """`request` holds the state's `link`, the `changes` since, and digests of the parts `shown`."""
     request = request if isinstance(request, dict) else {}
     supply, shown = supply.for_browser(request.get("token")), _field(request, "shown", dict)
-    state, messages, export = _apply(
-        _field(request, "link", str), _field(request, "changes", list), supply
-    )
+    changes = _field(request, "changes", list)
+    state, messages, export = _apply(_field(request, "link", str), changes, supply)
     state = state.but(draft=state.robust and request.get("dragging") is True)
     scene, reply = scene_of(state, supply), {"id": request.get("id"), "draft": state.draft}
     try:
@@ -51,8 +50,10 @@ def respond(request: Any, supply: Supply) -> dict[str, Any]:
     except InputError as error:
         messages.append(str(error))
         parts = {}
-        if "grid" not in shown:  # There is no last good picture to leave in place.
-            scene, parts = _first_that_draws(scene, supply)
+        # With no last good picture of these data to leave in place, show what can be shown.
+        if "grid" not in shown or ["upload", True] in changes:
+            scene, parts = _first_that_draws(scene, supply, str(error))
+        reply["stale"] = not parts
         parts = parts | _encode(frame_parts(scene))
     fresh = {name: part for name, part in parts.items() if shown.get(name) != part.digest}
     return reply | {
@@ -119,14 +120,16 @@ def _drawn(scene: Scene, supply: Supply) -> dict[str, Encoded]:
     return supply.cache.pictures((scene.state, *supply.own_data().items()), draw_in_turn)
 
 
-def _first_that_draws(scene: Scene, supply: Supply) -> tuple[Scene, dict[str, Encoded]]:
-    """Drop what a link got wrong. Failing that, keep its settings beside the opening picture."""
+def _first_that_draws(
+    scene: Scene, supply: Supply, problem: str
+) -> tuple[Scene, dict[str, Encoded]]:
+    """Drop what a link got wrong. Failing that, keep its settings and say what is needed."""
     state = scene.state
     for keys in _DROPPED_IN_TURN:
         simpler = scene_of(state := reset(state, *keys), supply)
         with suppress(InputError):
             return simpler, _drawn(simpler, supply)
-    return scene, _drawn(scene_of(State(theme=state.theme), supply), supply)
+    return scene, _encode(notice_parts(problem))
 
 
 def _exported(scene: Scene, kind: str) -> dict[str, Any]:

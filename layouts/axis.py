@@ -24,6 +24,11 @@ def packed(values: Floats) -> dict[str, str]:
     }
 
 
+def doubled_to_hold(usual: float, needed: float) -> float:
+    """An axis's reach that holds still, except to double when its curve would leave it."""
+    return float(usual * 2 ** np.ceil(np.log2(np.fmax(needed / usual, 1))))
+
+
 @dataclass(frozen=True)
 class Axis:
     title: str

@@ -115,6 +115,14 @@ TOOLBAR = (
         _in_view("show"),
         lambda s: VIEWS[s.state.view].shows(s)[1],
     ),
+    Control(
+        "focus",
+        "Group",
+        "menu",
+        lambda s: {one.label: one.label for one in s.dataset.series},
+        lambda s: s.state.group and s.state.view != "table",
+        lambda s: s.series.label,
+    ),
     Control("tool", "The pointer", "buttons", _tools, lambda s: len(_tools(s)) > 1),
     Control("at", "x₀", "text", when=_in_view("at"), value=lambda s: s.x_axis.text(s.x0)),
 )

@@ -33,7 +33,11 @@ def _as_read(scene: Scene) -> ReadOptions:
 
 
 def _sheets(scene: Scene) -> Options:
-    sheets = scene.source.table.sheets if scene.source.table else ()
+    try:
+        table = scene.source.table
+    except InputError:  # An empty sheet must not hide the way back.
+        table = scene.but(sheet=None).source.table
+    sheets = table.sheets if table else ()
     return _columns(list(sheets)) if len(sheets) > 1 else {}
 
 
@@ -77,7 +81,9 @@ def _read_as(key: str, label: str, option: str, options: Options) -> Control:
 
 DATA = (
     Control("data", "Data set", "menu", _data_sets),
-    Control("sheet", "Sheet", "menu", _sheets, _sheets, lambda s: _as_read(s).sheet),
+    Control(
+        "sheet", "Sheet", "menu", _sheets, _sheets, lambda s: s.state.sheet or _as_read(s).sheet
+    ),
     Control(
         "x",
         "x",
@@ -120,14 +126,6 @@ ROWS = (
     Control("low", "From", "text", when=_by_range, hint="Lowest"),
     Control("high", "To", "text", when=_by_range, hint="Highest"),
     Control("group", "One curve per", "menu", lambda s: _NONE | _columns(s.source.columns), _own),
-    Control(
-        "focus",
-        "Group to inspect",
-        "menu",
-        lambda s: _columns([one.label for one in s.dataset.series]),
-        lambda s: s.state.group,
-        lambda s: s.series.label,
-    ),
     Control("weight", "Weights", "menu", lambda s: _NONE | _columns(s.source.numbers), _own),
     Control(
         "logx",

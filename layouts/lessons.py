@@ -66,7 +66,8 @@ def _steering(key: str, number: int) -> html.Div:
         link = "lesson={}&step={}".format(*course[place % len(course)])
         ended = not 0 <= place < len(course)
         buttons.append(button(label, {"open": link}, disabled=ended, id=f"lesson-{label.lower()}"))
-    return html.Div([*buttons, button("Close", {"lesson": None})], className="row")
+    again = button("Reset", {"open": f"lesson={key}&step={number}"}, title="Set this step up again")
+    return html.Div([*buttons, again, button("Close", {"lesson": None})], className="row")
 
 
 @cache

@@ -39,6 +39,11 @@ def picture_parts(scene: Scene) -> dict[str, Any]:
     return parts
 
 
+def notice_parts(problem: str) -> dict[str, Any]:
+    notice = html.P(problem, className="notice")
+    return {"grid": '"r" 1fr / 1fr', "headings": [], "readout": [notice]}
+
+
 def _displayed(markdown: str) -> str:
     """Dash's Markdown displays a formula only if each $$ has a line to itself."""
     return re.sub(r"\$\$(.+?)\$\$", r"$$\n\1\n$$", markdown, flags=re.S)
@@ -94,11 +99,13 @@ def _offers(scene: Scene) -> Iterator[Any]:
 
 
 def paper_figure(scene: Scene) -> dict[str, Any]:
-    """The view's first plot on white, and for the fit, without the probe."""
+    """The view's main plot on white, and for the fit, without the probe."""
     scene = scene.but()
     scene.style = Style(live=False)
-    panels = () if scene.state.view == "fit" else VIEWS[scene.state.view].draw(scene).panels
-    drawn = (panels[0] if panels else fit.curve_panel(scene, None)).plot.figure()
+    panel = fit.curve_panel(scene, None)
+    if scene.state.view != "fit" and (picture := VIEWS[scene.state.view].draw(scene)).panels:
+        panel = picture.panels[picture.main]
+    drawn = panel.plot.figure()
     layout = drawn["layout"]
     layout["font"] |= {"family": "Helvetica, Arial, sans-serif", "size": 14}
     layout["margin"] = {"l": 70, "r": 20, "t": 20, "b": 52}

@@ -37,7 +37,7 @@ class Scene(Analysis):
         dataset = self.unedited.dataset
         ends = [end for series in dataset.series for end in series.sample.ends]
         kind: Kind = "date" if dataset.dated else "log" if self.state.logx else "linear"
-        axis = Axis(dataset.recipe.x, min(ends), max(ends), kind)
+        axis = Axis(self.source.label(dataset.recipe.x), min(ends), max(ends), kind)
         for end in self.state.xrange or ():
             self._near_enough(end)
         return axis.padded(0.015, 0.015).showing(self.state.xrange)
@@ -47,7 +47,7 @@ class Scene(Analysis):
         dataset = self.unedited.dataset
         low, high = dataset.remember("heights", lambda: _ends(dataset.y[dataset.used]))
         axis = Axis(dataset.recipe.y, low, high, "log" if self.state.logy else "linear")
-        axis, edited = axis.padded(0.07, 0.07), [y for edit in self.state.edits for y in edit[2:]]
+        axis, edited = axis.padded(0.07, 0.07), [y for edit in self.state.edits for y in edit[2:3]]
         if not all(axis.low <= y <= axis.high for y in edited):
             axis = axis.showing((min(low, *edited), max(high, *edited))).padded(0.07, 0.07)
         return axis.showing(self.state.yrange)

@@ -20,7 +20,7 @@ def _curve(scene: Scene) -> pd.DataFrame:
         band = layers.band_name(
             scene.but(band="confidence") if scene.state.band == "none" else scene
         )
-        names = [recipe.x, f"fitted {recipe.y}", f"lower {band}", f"upper {band}"]
+        names = [scene.x_axis.title, f"fitted {recipe.y}", f"lower {band}", f"upper {band}"]
         columns = [scene.x_axis.shown(x), *map(scene.y_axis.shown, values)]
         part = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
         if recipe.group:
@@ -41,6 +41,9 @@ def _rows(scene: Scene) -> pd.DataFrame:
         frame = frame.assign(
             **{recipe.x: scene.x_axis.shown(dataset.x), recipe.y: scene.y_axis.shown(dataset.y)}
         )
+        if recipe.group:
+            like = np.append(np.arange(len(dataset.frame)), np.array(dataset.added_like, int))
+            frame[recipe.group] = dataset.frame[recipe.group].to_numpy()[like]
     residual = "residual of log10" if recipe.logy else "residual"
     results = {
         "fitted": scene.y_axis.shown(fitted),
@@ -49,7 +52,7 @@ def _rows(scene: Scene) -> pd.DataFrame:
     }
     for name, values in results.items():
         frame[name + " (smoothscope)" * (name in frame)] = values
-    return frame
+    return frame.rename(columns=scene.source.label)
 
 
 def _points(scene: Scene) -> pd.DataFrame:
@@ -74,10 +77,12 @@ def as_csv(frame: pd.DataFrame) -> Iterator[str]:
     """In pieces, so that a large table neither doubles in memory nor holds up other requests."""
     header = list(_as_text(frame.columns.to_series()))
     columns = [frame.iloc[:, place] for place in range(len(header))]
-    timed = any(
-        (c.dropna() != c.dropna().dt.normalize()).any() for c in columns if c.dtype.kind == "M"
-    )
-    dates = "%Y-%m-%d" + " %H:%M:%S.%f" * timed
+    times = [column.dropna() for column in columns if column.dtype.kind == "M"]
+
+    def finer_than(unit: str) -> bool:
+        return any((column != column.dt.floor(unit)).any() for column in times)
+
+    dates = "%Y-%m-%d" + " %H:%M:%S" * finer_than("D") + ".%f" * finer_than("s")
     for start in range(0, len(frame), _ROWS_PER_CHUNK):
         chunk = pd.concat(
             [_as_text(c.iloc[start : start + _ROWS_PER_CHUNK]) for c in columns], axis=1

@@ -55,6 +55,9 @@ class Source:
     def numbers_and_dates(self) -> list[str]:
         return of_kinds(self.frame, "iufM")
 
+    def label(self, column: str) -> str:
+        return column + " (UTC)" * bool(self.table and column in self.table.in_utc)
+
     def recipe(self, state: State) -> Recipe:
         asked = {field.name: getattr(state, field.name) for field in fields(Recipe)}
         asked["x"], asked["y"] = state.x or self.x, state.y or self.y

@@ -97,7 +97,7 @@ class State:
     logx: bool = key(False, flag)
     logy: bool = key(False, flag)
     exclude: tuple[tuple[float, ...], ...] = key((), numbers(4), repeats=True)
-    edits: tuple[tuple[float, ...], ...] = key((), numbers(1, 3), repeats=True)
+    edits: tuple[tuple[float, ...], ...] = key((), numbers(1, 3, 4), repeats=True)
 
     sheet: str | None = key(None, text)
     separator: str | None = key(None, text)

@@ -26,6 +26,7 @@ class Picture(NamedTuple):
     panels: Sequence[Panel]  # They fill the slots in order, as the grid's areas a, b, c and d.
     readout: Sequence[Any]  # The grid's area r.
     grid: str  # A value for CSS's grid-template.
+    main: int = 0  # The panel that is exported.
 
 
 @dataclass(frozen=True)

@@ -40,12 +40,14 @@ class Fit:
             at, lambda x: self.engine.read(x, [self.sample.response], derivative=1).sums[0]
         )
 
-    def standard_error(self, at: ArrayLike) -> Floats:
-        """The textbook σ̂ ‖l(x₀)‖."""
-        weight = [self.sample.weight]
-        return self.sigma * self.along(
-            at, lambda x: self.engine.read(x, [], weight).squares[0] ** 0.5
-        )
+    def standard_error(self, at: ArrayLike, textbook: bool = True) -> Floats:
+        """σ̂ ‖l(x₀)‖; or if not `textbook`, allowing for uneven and correlated noise."""
+
+        def variance(x: Floats) -> Floats:
+            norm = self.engine.read(x, [], [self.sample.weight]).squares[0]
+            return self.sigma**2 * norm if textbook else self.noise.of_estimate(x, norm, 1 / norm)
+
+        return np.sqrt(self.along(at, variance))
 
     def band(
         self, at: ArrayLike, level: float = 0.95, kind: str = "confidence", textbook: bool = False

@@ -62,7 +62,7 @@ def _reason(sample: Sample, by: str) -> str:
     noise = dependence(tamed)
     allowances = [
         f"serial correlation (ρ ≈ {noise.correlation:.2f})" * (noise.correlation > 0),
-        f"repeated rows (×{noise.repeats:.2g})" * (noise.repeats > 1),
+        f"repeated rows (×{noise.repeats:.2g})" * (noise.repeats >= 1.05),
         f"{spikes:,} gross outlier{'s' * (spikes > 1)}" * (spikes > 0),
     ]
     if found := " and ".join(filter(None, allowances)):

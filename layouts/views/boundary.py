@@ -7,7 +7,7 @@ import numpy as np
 from dash import html
 
 from layouts import layers
-from layouts.axis import Axis
+from layouts.axis import Axis, doubled_to_hold
 from layouts.plot import Colour
 from layouts.scene import Scene
 from layouts.style import dash_of
@@ -124,6 +124,10 @@ def _errors(
     scene: Scene, x: Floats, entries: list[Entry], errors: list[BiasVariance]
 ) -> list[Panel]:
     most_bias, most_spread = scene.remember(("limits", scene.experiment), lambda: _limits(scene, x))
+    typical = np.median(
+        np.nan_to_num([np.abs(errors[0].bias), np.sqrt(errors[-1].variance)]), axis=1
+    )
+    most_bias, most_spread = map(doubled_to_hold, (most_bias, most_spread), 1.2 * typical)
     whole = scene.x_axis.showing(scene.sample.ends).padded(0.02, 0.02)
     bias = layers.plot_below(scene, Axis("Bias", -most_bias, most_bias), whole)
     spread = layers.plot_below(scene, Axis("sd", 0, most_spread), whole)

@@ -3,11 +3,12 @@
 import numpy as np
 
 from layouts import layers
-from layouts.axis import Axis, packed
+from layouts.axis import Axis, doubled_to_hold, packed
 from layouts.plot import Plot
 from layouts.scene import Scene
 from layouts.smoothing_plot import on_axis, smoothing_axis
-from layouts.view import Panel, Picture, notes, table
+from layouts.text import figure
+from layouts.view import Panel, Picture, notes, table, tiles
 from smoothers import Fit
 from smoothers.arrays import Floats
 from smoothers.diagnostics import FALLING, FLAT, RISING, Turn, slope_signs, turns
@@ -26,14 +27,11 @@ def draw(scene: Scene) -> Picture:
     x, fit, level = layers.fine_grid(scene), scene.fit, scene.state.level
     slope, (lower, upper) = fit.slope(x), fit.slope_band(x, level)
     found = turns(x, slope, lower, upper)
-    most = scene.remember(("steepest", scene.x_axis), lambda: _steepest(scene))
-    plot = layers.plot_below(
-        scene, Axis("Slope per day" if scene.dataset.dated else "Slope", *most).padded(0.3, 0.3)
-    )
+    plot = layers.plot_below(scene, _slope_axis(scene, slope))
     plot.area(x, lower, upper, "fit")
     plot.line(x, slope, "fit")
     plot.rule("ink", y=0, dash="dot")
-    plot.extra.clear()
+    plot.rule("probe", x=scene.x0)
     caption = f"With its {100 * level:g}% band. A peak is where it crosses zero going down."
     panels = [_curve(scene, x, found), Panel("Slope", caption, plot, _FORMULA), _map(scene)]
     listed = sorted(sorted(found, key=lambda turn: not turn.significant)[:_MOST_LISTED])
@@ -52,15 +50,27 @@ def draw(scene: Scene) -> Picture:
         f"There are {len(found) - len(listed):,} more." * (len(found) > len(listed)),
         "A bump is real if the map turns from rising to falling across it, at some smoothing.",
     ]
-    readout = [table(["Turn", "x", "Fit", "Significant"], rows)] * bool(rows) + [notes(sentences)]
-    return Picture(panels, readout, '"a r" 5fr "b r" 4fr "c r" 6fr / 3fr 1fr')
+    limits = " to ".join(figure(float(end)) for end in fit.slope_band(scene.x0, level))
+    probed = tiles({"Slope at x₀": figure(float(fit.slope(scene.x0))), "Its band": limits})
+    listing = [table(["Turn", "x", "Fit", "Significant"], rows)] * bool(rows)
+    return Picture(
+        panels, [probed, *listing, notes(sentences)], '"a r" 5fr "b r" 4fr "c r" 6fr / 3fr 1fr'
+    )
 
 
-def _steepest(scene: Scene) -> tuple[float, float]:
-    """From the automatic smoothing, so that it stays put while the slider moves."""
-    slope = np.append(np.nan_to_num(scene.fit_of(scene.choice.smoother).slope(scene.grid())), 0)
-    low, high = np.quantile(slope, [0.01, 0.99])
-    return min(low, 0), max(high, 0)
+def _slope_axis(scene: Scene, slope: Floats) -> Axis:
+    """Slopes vary too much with the smoothing for one scale, so it moves in doublings."""
+    gentle = scene.y_axis.width / scene.x_axis.width / 8
+    low, high = np.quantile(np.nan_to_num(slope), [0.01, 0.99])
+    most = doubled_to_hold(gentle, 1.2 * max(-low, high))
+    ends = -most * (1 if low < -most / 5 else 0.25), most * (1 if high > most / 5 else 0.25)
+    logs = [
+        f"log {name}"
+        for name, axis in (("y", scene.y_axis), ("x", scene.x_axis))
+        if axis.kind == "log"
+    ]
+    title = "Slope per day" if scene.dataset.dated else "Slope"
+    return Axis(title + f" ({', '.join(logs)})" * bool(logs), *ends)
 
 
 def _curve(scene: Scene, x: Floats, found: list[Turn]) -> Panel:
@@ -74,7 +84,7 @@ def _curve(scene: Scene, x: Floats, found: list[Turn]) -> Panel:
         places = np.array([turn.x for turn in found if turn.significant == significant])
         if len(places):
             plot.markers(places, scene.fit.predict(places), "ink", name, 10, symbol)
-    plot.extra.clear()
+    plot.rule("probe", x=scene.x0)
     return Panel(scene.smoother.name, "Peaks and valleys at this smoothing.", plot)
 
 

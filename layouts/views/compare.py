@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from layouts import layers
-from layouts.axis import Axis
+from layouts.axis import Axis, doubled_to_hold
 from layouts.scene import Scene
 from layouts.style import dash_of
 from layouts.text import figure
@@ -74,6 +74,8 @@ def draw(scene: Scene) -> Picture:
         (across := probe.across(*scene.visible_ends), probe.weights(across)) for probe in probes
     ]
     most_spread, most = scene.remember(("most error", experiment), lambda: _most_error(scene))
+    typical_spread = experiment.noise_sd * (scene.fit.df / scene.sample.n) ** 0.5
+    most_spread = doubled_to_hold(most_spread, 1.2 * typical_spread)
 
     curves = layers.data_plot(scene)
     layers.draw_points(scene, curves, opacity=0.3)
@@ -117,7 +119,7 @@ def draw(scene: Scene) -> Picture:
 
 def _most_error(scene: Scene) -> tuple[float, float]:
     """From the automatic smoothing, so that they stay put while the slider moves."""
-    errors = scene.experiment.pointwise(scene.choice.smoother, scene.grid(101))
+    errors = scene.experiment.pointwise(scene.choice.smoother, np.linspace(*scene.sample.ends, 101))
     spread, bias = np.nan_to_num([np.sqrt(errors.variance), np.abs(errors.bias)]).max(axis=1)
     return 1.3 * spread or 1, 1.3 * max(1.5 * bias, spread) or 1
 

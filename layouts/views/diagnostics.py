@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from layouts import layers
-from layouts.axis import Axis
+from layouts.axis import Axis, doubled_to_hold
 from layouts.plot import Plot
 from layouts.points import draw_density, draw_rows, scatter
 from layouts.scene import Scene
@@ -43,6 +43,7 @@ def draw(scene: Scene) -> Picture:
         "σ̂": fit.sigma,
         "Least spread": along.min(),
         "Most spread": along.max(),
+        "Spread at x₀": np.sqrt(fit.noise.variance(np.array([scene.x0 - sample.sites.origin])))[0],
         "Lag 1": correlations[0],
     }
     partial = f"These plots use {len(inspected):,} rows, in runs spread along x, and the outliers."
@@ -60,7 +61,9 @@ def _residuals(scene: Scene, rows: Ints, misses: Floats) -> Panel:
             np.abs(residuals(automatic, sample.centred_y[rows] + sample.centre, rows)).max()
         )
 
-    most = 1.25 * scene.remember("widest residual", widest) or 1
+    most = doubled_to_hold(
+        1.25 * scene.remember("widest residual", widest) or 1, np.abs(misses).max()
+    )
     plot = layers.plot_below(scene, Axis("Residual", -most, most))
     plot.x = scene.x_axis
     grid = scene.grid(101)
@@ -73,7 +76,7 @@ def _residuals(scene: Scene, rows: Ints, misses: Floats) -> Panel:
         plot, x[drawn], misses[drawn], scene.series.rows[rows[drawn]], "data", size=5, opacity=0.8
     )
     plot.rule("fit", y=0)
-    plot.extra.clear()
+    plot.rule("probe", x=scene.x0)
     return Panel(
         "Residuals", "A wave means too much smoothing; a fan means uneven noise.", plot, _FORMULA
     )
@@ -113,5 +116,9 @@ def _lags(scene: Scene, correlations: Floats, count: int) -> Panel:
 
 
 VIEW = View(
-    "Diagnostics", draw, parts={"residuals": "Residuals", "slope": "Slope and bumps"}, tools=()
+    "Diagnostics",
+    draw,
+    parts={"residuals": "Residuals", "slope": "Slope and bumps"},
+    tools=(),
+    controls=("at",),
 )

@@ -150,4 +150,4 @@ def draw(scene: Scene) -> Picture:
         Panel(scene.smoother.name, "The fit being scored.", fit),
         Panel("Estimates of prediction error", caption, plot, _FORMULA),
     ]
-    return Picture(panels, readout, '"b a" 1fr "b r" 1fr / 7fr 5fr')
+    return Picture(panels, readout, '"b a" 1fr "b r" 1fr / 7fr 5fr', main=1)

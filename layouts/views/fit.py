@@ -36,7 +36,7 @@ def curve_panel(scene: Scene, probe: Probe | None) -> Panel:
     for place, group in enumerate(scene.groups):
         x, colour = layers.fine_grid(group), "fit" if alone else place
         if scene.state.band != "none":
-            name = layers.band_name(scene) if place == len(scene.groups) - 1 else None
+            name = layers.band_name(scene) if place == 0 else None
             plot.area(x, *layers.band_at(group, x), colour, name)
         if alone:
             layers.draw_points(scene, plot, weights=probe.weights if probe else None)
@@ -105,7 +105,9 @@ def _readout(scene: Scene) -> list[Any]:
     fit, y, x0 = scene.fit, scene.y_axis, np.array([scene.x0])
     scores = {"LOOCV": figure(fit.survey.loocv, 4), "GCV": figure(fit.gcv, 4)}
     scores = scores if scene.state.scores else {}
-    error = f" ± {figure(fit.standard_error(x0)[0], 2)} (textbook se)" * (y.kind != "log")
+    # With no band, nothing says that the noise is corrected for, so the se is the one taught.
+    se = fit.standard_error(x0, textbook=scene.state.textbook or scene.state.band == "none")
+    error = f" ± {figure(se[0], 2)} (se)" * (y.kind != "log")
     estimate = html.Strong(f"At x₀: {y.text(fit.predict(x0)[0])}{error}")
     interval = None
     if scene.state.band != "none":

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from layouts import layers
-from layouts.axis import Axis
+from layouts.axis import Axis, doubled_to_hold
 from layouts.plot import Plot
 from layouts.points import MOST_POINTS
 from layouts.scene import Scene
@@ -61,9 +61,7 @@ def _cloud(scene: Scene, x: Floats, errors: BiasVariance, fits: Floats) -> Panel
 
 def _sampling(scene: Scene, errors: BiasVariance, at: int, estimates: Floats) -> Panel:
     truth, expected, spread = errors.truth[at], errors.expected[at], errors.variance[at] ** 0.5
-    half = 6 * _least_error(scene) ** 0.5
-    # It holds still, except to double when the distribution would leave it.
-    half *= 2 ** np.ceil(np.log2(np.fmax((abs(expected - truth) + 2 * spread) / half, 1)))
+    half = doubled_to_hold(6 * _least_error(scene) ** 0.5, abs(expected - truth) + 2 * spread)
     x = Axis("Estimate at x₀", truth - half, truth + half, scene.y_axis.kind)
     plot = Plot(scene.style, x, Axis("", -0.04, 1.3, options={"visible": False}))
     if spread > 0:

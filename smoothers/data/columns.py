@@ -27,12 +27,15 @@ def labels(column: pd.Series) -> tuple[Ints, "pd.Index[str]"]:
     return codes, names
 
 
-def number_or_date(text: str, dated: bool) -> float:
-    """A typed value, with a date as days since 1970."""
+def number_or_date(text: str, dated: bool, end: bool = False) -> float:
+    """A typed value, with a date as days since 1970: the start or `end` of the period named."""
     text = text.strip().replace("−", "-")
     try:
         if dated:
-            value = float(as_floats(pd.to_datetime([text], format="ISO8601", utc=True), "date")[0])
+            moment = pd.to_datetime([text], format="ISO8601", utc=True)
+            if end and re.fullmatch(r"[\d-]+", text):
+                moment = pd.to_datetime([pd.Period(text).end_time.floor("ms")])
+            value = float(as_floats(moment, "date")[0])
         else:
             value = float(
                 text.replace(",", "")

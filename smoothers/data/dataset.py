@@ -32,7 +32,8 @@ class Recipe:
     logx: bool = False
     logy: bool = False
     exclude: tuple[Numbers, ...] = ()  # Boxes: left, right, bottom, top.
-    edits: tuple[Numbers, ...] = ()  # (row, x, y) moves a row, or adds the next; (row,) removes.
+    # (row,) removes a row, (row, x, y) moves it, and (row, x, y, like) adds one in like's group.
+    edits: tuple[Numbers, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class Dataset:
     def __init__(self, frame: pd.DataFrame, recipe: Recipe) -> None:
         self.frame, self.recipe = frame, recipe
         self.notes: list[str] = []
+        self.added_like: list[int] = []
         self.remember = Memo()
         self.dated = holds_dates(self._column(recipe.x))
         self.x, self.y = self._numbers(recipe.x), self._numbers(recipe.y)
@@ -69,8 +71,15 @@ class Dataset:
         self.excluded = np.flatnonzero(self.used & boxed)
         self._leave_out(boxed, "that you excluded")
         if weights is not None:
-            typical = np.nanmean(weights) if self.used.any() else 1
+            typical = (
+                np.mean(weights[self.used[: len(frame)]]) if self.used[: len(frame)].any() else 1
+            )
             weights = np.append(weights, np.full(len(self.x) - len(frame), typical))
+        if (left := np.count_nonzero(self.used)) < 2:
+            raise InputError(
+                f"A curve of “{recipe.y}” against “{recipe.x}” needs 2 rows, and has {left}. "
+                + " ".join(self.notes)
+            )
         self.series = self._split(weights)
 
     def _column(self, name: str) -> pd.Series:
@@ -91,10 +100,11 @@ class Dataset:
         if recipe.keep:
             codes, names = labels(self._column(name))
             passes &= np.isin(names, recipe.keep)[codes]
-        for limit, within in [(recipe.low, np.greater_equal), (recipe.high, np.less_equal)]:
-            if limit is not None:
-                value = number_or_date(limit, holds_dates(self._column(name)))
-                passes &= within(self._numbers(name), value)
+        dated = holds_dates(self._column(name))
+        if recipe.low is not None:
+            passes &= self._numbers(name) >= number_or_date(recipe.low, dated)
+        if recipe.high is not None:
+            passes &= self._numbers(name) <= number_or_date(recipe.high, dated, end=True)
         return passes
 
     def _log(self, values: Floats, name: str) -> Floats:
@@ -103,7 +113,8 @@ class Dataset:
 
     def _edit(self) -> None:
         for row, *place in self.recipe.edits:
-            if row == len(self.x) and place:
+            if row == len(self.x) and len(place) == 3 and 0 <= place[2] < len(self.frame):
+                self.added_like.append(int(place[2]))
                 self.x, self.y = np.append(self.x, 0), np.append(self.y, 0)
                 self.used = np.append(self.used, True)
             if not 0 <= row < len(self.x):
@@ -111,7 +122,7 @@ class Dataset:
                     f"An edit names row {row + 1:g}, which is not there. Undo the edits."
                 )
             if place:
-                self.x[int(row)], self.y[int(row)] = place
+                self.x[int(row)], self.y[int(row)] = place[:2]
             else:
                 self.used[int(row)] = False
 
@@ -129,10 +140,10 @@ class Dataset:
             )
 
         rows = np.flatnonzero(self.used)
-        if self.recipe.group is None or not len(rows):
+        if self.recipe.group is None:
             return [series("", rows)]
         codes, names = labels(self._column(self.recipe.group))
-        codes = codes.take(rows, mode="clip")
+        codes = np.append(codes, codes[self.added_like])[rows]
         present = np.flatnonzero(np.bincount(codes))
         if len(present) > MOST_GROUPS:
             raise InputError(

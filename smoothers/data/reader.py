@@ -81,6 +81,8 @@ def _read_text(
     frame, on_numbering = number_rows_if_alone(frame, places) if may_number else (frame, [])
     x, y = guess_xy(frame)
     remarks = on_layout + on_rows + on_types + on_shape + on_missing + on_numbering
+    notes = tuple(remark for remark in remarks if isinstance(remark, str))
+    converted = [note for note in notes if "UTC" in note]
     return Table(
         frame=frame,
         options=replace(
@@ -89,6 +91,7 @@ def _read_text(
         sheets=(),
         x=x,
         y=y,
-        notes=tuple(remark for remark in remarks if isinstance(remark, str)),
+        notes=notes,
+        in_utc=tuple(name for name in frame.columns if any(quote(name) in n for n in converted)),
         offers=tuple(remark for remark in remarks if isinstance(remark, Offer)),
     )

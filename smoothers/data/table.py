@@ -116,3 +116,4 @@ class Table:
     y: str
     notes: tuple[str, ...]
     offers: tuple[Offer, ...]
+    in_utc: tuple[str, ...] = ()  # the columns whose times were converted

@@ -71,6 +71,8 @@ def test_controls_follow_the_method(tab):
     assert float(tab.keys["df"]) == pytest.approx(9, abs=0.5)
     tab.choose("method", "Loess").page.locator("#degree label", has_text="0").click()
     assert tab.settled().keys["degree"] == "0"
+    chosen = tab.page.locator("#degree label:has(:checked)")
+    assert chosen.evaluate("(label) => getComputedStyle(label).color") == "rgb(255, 255, 255)"
 
 
 def test_zoom_exclude_and_restore(tab):
@@ -114,3 +116,10 @@ def test_the_page_says_when_the_server_is_gone_and_recovers(new_tab):
         assert tab.settled().keys == {"data": "nile", "degree": "2", "smooth": "12"}
         assert tab.text("#status") == ""
     tab.expect_failed_requests()
+
+
+def test_the_back_button_undoes_a_change_of_data(tab):
+    before = tab.open("data=nile").type("typed", "9").curve()
+    tab.choose("data", "Motorcycle crash").page.go_back()
+    assert tab.settled().keys == {"data": "nile", "smooth": "9"}
+    assert tab.curve() == before

@@ -98,7 +98,7 @@ def test_another_browser_cannot_read_an_upload(analyst):
         stranger.open(analyst.link)
         assert "Open the file again" in stranger.message
         assert "heat" not in json.dumps(stranger.parts)
-        assert stranger.trace("Fit")
+        assert "Open the file again" in stranger.readout
 
 
 def test_an_expired_upload_asks_for_the_file_and_keeps_the_settings(analyst):
@@ -113,3 +113,32 @@ def test_an_expired_upload_asks_for_the_file_and_keeps_the_settings(analyst):
     analyst.upload(weather().to_csv(index=False), replaces_lost=True)
     assert (analyst.link, analyst.message) == (link, "")
     assert not path.exists()
+
+
+def test_a_different_file_in_place_of_a_lost_one_drops_the_columns_it_lacks(visitor):
+    visitor.open("data=upload&group=gender&degree=2")
+    visitor.upload(weather().to_csv(index=False), replaces_lost=True)
+    assert visitor.keys == {"data": "upload", "degree": "2"}
+    assert visitor.trace("Fit")["x"][0].startswith("2020")
+
+
+def test_an_added_point_joins_the_group_being_inspected(analyst):
+    day = analyst.change(group="site", view="inside").scene.x0 * 86_400_000
+    for focus, sizes in [("north", [61, 60]), ("south", [61, 61])]:
+        analyst.change(focus=focus, edit=[0, day, 15])
+        assert [group.sample.n for group in analyst.scene.groups] == sizes
+        assert analyst.control("focus") == focus
+
+
+def test_excluded_rows_stay_out_on_a_log_scale(visitor):
+    visitor.open("data=cars").change(select=[22, 30, 100, 130])
+    for change in ({"logy": True}, {"logx": True}, {"logy": False}):
+        assert list(visitor.change(**change).scene.dataset.excluded) == [48]
+
+
+def test_hourly_times_with_a_zone(visitor):
+    hours = pd.date_range("2020-03-01", periods=120, freq="h", tz="Asia/Tokyo")
+    visitor.open("").upload(weather().assign(day=hours).to_csv(index=False))
+    assert visitor.parts["fit-plot.layout"]["xaxis"]["title"]["text"] == "day (UTC)"
+    assert visitor.change(filter="day", low="2020-03-02", high="2020-03-03").scene.sample.n == 48
+    assert "filter does not keep" in visitor.change(low="2021").message

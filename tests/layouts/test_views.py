@@ -124,3 +124,11 @@ def test_a_large_sample_is_a_density_whose_outliers_and_close_ups_are_points(vis
     assert visitor.parts["fit-plot.images"] == []
     assert len(drawn()) == np.count_nonzero(np.abs(visitor.scene.sample.x - 0.11) <= 0.01 + 1e-12)
     assert visitor.scene.sample.n == 20_001
+
+
+def test_the_slope_can_be_read_at_any_smoothing(visitor):
+    visitor.open("data=co2&method=spline&df=6&x0=1980&view=diagnostics&part=slope")
+    low, high = visitor.parts["second-plot.layout"]["yaxis"]["range"]
+    slope = visitor.scene.fit.slope(1980)
+    assert low < slope < high < 5 * slope
+    assert f"Slope at x₀ {slope:.2f}" in visitor.readout
