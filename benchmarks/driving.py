@@ -51,7 +51,8 @@ def settle(page: Page) -> None:
         page.wait_for_function(
             """() => window.smoothscope?.idle?.() && !smoothscope.transferring
                 && document.body.hasAttribute("data-ready")
-                && document.querySelector("#fit-plot .js-plotly-plot")?.data
+                && [...document.querySelectorAll(".panel.applies")].every(
+                    (panel) => panel.querySelector(".js-plotly-plot")?.data?.length)
                 && !document.querySelector(".applies .dash-graph--pending")"""
         )
 
