@@ -42,7 +42,7 @@ def respond(request: Any, supply: Supply) -> dict[str, Any]:
     supply, shown = supply.for_browser(request.get("token")), _field(request, "shown", dict)
     changes = _field(request, "changes", list)
     state, messages, export = _apply(_field(request, "link", str), changes, supply)
-    state = state.but(draft=state.robust and request.get("dragging") is True)
+    state = state.but(draft=request.get("dragging") is True and not _is_small_example(state))
     scene, reply = scene_of(state, supply), {"id": request.get("id"), "draft": state.draft}
     try:
         parts = _drawn(scene, supply)
@@ -98,6 +98,10 @@ def _encode(parts: dict[str, Any]) -> dict[str, Encoded]:
     return {name: encoded(part) for name, part in parts.items()}
 
 
+def _is_small_example(state: State) -> bool:
+    return state.data not in OWN_DATA and state.n <= _SMALL
+
+
 def _drawn(scene: Scene, supply: Supply) -> dict[str, Encoded]:
     """Pictures of small examples are kept, since a class asks for the same ones again and again."""
 
@@ -110,7 +114,7 @@ def _drawn(scene: Scene, supply: Supply) -> dict[str, Encoded]:
             log.exception("Could not draw the %s view", scene.state.view)
             raise InputError(UNEXPECTED) from error
 
-    if scene.state.data in OWN_DATA or scene.state.n > _SMALL:
+    if not _is_small_example(scene.state):
         return draw()
 
     def draw_in_turn() -> dict[str, Encoded]:

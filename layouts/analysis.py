@@ -20,7 +20,8 @@ from smoothers.smoother import Smoother
 from smoothers.truth import Experiment
 
 T = TypeVar("T")
-_ROBUST_IS_LIVE_UP_TO = 50_000  # Rows.
+_ROBUST_IS_LIVE_UP_TO = 2000  # Rows.
+_ALL_IS_LIVE_UP_TO = 50_000
 
 
 class Supply(Protocol):
@@ -112,9 +113,15 @@ class Analysis:
         return self.fit_of(self.smoother)
 
     @property
+    def hurried(self) -> bool:
+        """During a drag in a large sample, figures that are slow to get wait for its end."""
+        return self.state.draft and self.sample.n > _ALL_IS_LIVE_UP_TO
+
+    @property
     def is_draft(self) -> bool:
         """A robust fit visits every row, so during a drag its linear stand-in is drawn."""
-        return self.state.draft and self.sample.n > _ROBUST_IS_LIVE_UP_TO
+        robust = self.template.scored(self.sample) is not self.sample
+        return robust and self.state.draft and self.sample.n > _ROBUST_IS_LIVE_UP_TO
 
     def fit_of(self, smoother: Smoother) -> Fit:
         """The newest few are kept, for when only the probe moves."""
@@ -137,7 +144,11 @@ class Analysis:
 
     def at_df(self, df: float) -> Smoother:
         """This method at about that df: quick enough for a drag, unlike a search."""
-        smoother = near_df(self.curve, self.scale, df, lambda one: self.fit_of(one).df)
+
+        def df_of(smoother: Smoother) -> float:
+            return df if self.hurried else self.fit_of(smoother).df
+
+        smoother = near_df(self.curve, self.scale, df, df_of)
         return smoother or nearest_df(self.choice.smoother, self.sample, df)[0]
 
     @cached_property

@@ -11,6 +11,7 @@ from layouts.scene import Scene
 from layouts.style import dash_of
 from layouts.text import figure
 from layouts.view import Panel, Picture, View, keyed, notes, table
+from smoothers import Fit
 from smoothers.kernels import KERNELS
 from smoothers.local.engine import DEGREES
 from smoothers.methods import METHODS
@@ -93,10 +94,7 @@ def draw(scene: Scene) -> Picture:
         bias.line(x[::2], errors.bias, place, **look)
         value = other.value_text(fit.smoother.value or 0, 3)
         setting = f"{'h' if fit.smoother.in_x_units else fit.smoother.parameter} {value}"
-        scores = [fit.survey.loocv, fit.gcv, experiment.averaged(fit.smoother).risk]
-        rows.append(
-            [keyed(scene, place, name), setting, f"{fit.df:.1f}", *(figure(s, 4) for s in scores)]
-        )
+        rows.append([keyed(scene, place, name), setting, *_scores(scene, fit)])
     for plot in (weights, bias):
         plot.rule("data", y=0)
     for plot in (curves, weights, spread, bias):
@@ -115,6 +113,13 @@ def draw(scene: Scene) -> Picture:
     panels = list(map(Panel, titles, captions, plots, (_FORMULA, _FORMULA, "", "")))
     readout = [table(header, rows), notes([layers.truth_note(scene)])]
     return Picture(panels, readout, '"a c" 3fr "a d" 3fr "b r" 4fr / 1fr 1fr')
+
+
+def _scores(scene: Scene, fit: Fit) -> list[str]:
+    if scene.hurried:
+        return ["…"] * 4
+    scores = [fit.survey.loocv, fit.gcv, scene.experiment.averaged(fit.smoother).risk]
+    return [f"{fit.df:.1f}", *(figure(score, 4) for score in scores)]
 
 
 def _most_error(scene: Scene) -> tuple[float, float]:

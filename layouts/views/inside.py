@@ -104,6 +104,8 @@ def _matrix(scene: Scene) -> Panel:
 
 
 def _moments(scene: Scene, probe: Probe) -> list[Any]:
+    if scene.hurried:
+        return [notes(["The sums visit every row, so they wait until you let go."])]
     sums = probe.moments()
     vanishing = next((power for power, total in enumerate(sums[1:]) if total), len(sums) - 1)
     shapes = ("constants", "lines", "parabolas", "cubics", "quartics")

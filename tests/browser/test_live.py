@@ -7,7 +7,7 @@ from layouts.view import SLOTS
 
 
 @pytest.mark.parametrize(
-    "link", ["n=100", "n=1000000", "view=boundary", "n=60000&method=loess&robust=1"]
+    "link", ["n=100", "n=1000000", "view=boundary", "n=6000&method=loess&robust=1"]
 )
 def test_the_picture_follows_a_drag_and_settles_on_its_last_value(new_tab, link):
     tab = new_tab().open(link)
@@ -123,3 +123,11 @@ def test_the_back_button_undoes_a_change_of_data(tab):
     tab.choose("data", "Motorcycle crash").page.go_back()
     assert tab.settled().keys == {"data": "nile", "smooth": "9"}
     assert tab.curve() == before
+
+
+def test_slow_figures_wait_for_the_end_of_a_drag(tab):
+    left, width, height = grab_slider(tab.open("n=100000&view=compare").page)
+    tab.page.mouse.move(left + width / 2, height)
+    assert "…" in tab.settled().text("#readout")
+    tab.page.mouse.up()
+    assert "…" not in tab.settled().text("#readout")
