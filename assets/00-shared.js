@@ -4,7 +4,8 @@ window.smoothscope = {
 
   // Works behind a proxy at a sub-path too.
   url: (route) =>
-    JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix + route,
+    JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix +
+    route,
 
   // The upload that this tab may read. It survives a reload, and stays out of the address bar.
   get upload() {

@@ -15,8 +15,14 @@
 
   async function showLink(words, link) {
     // The clipboard is out of reach on plain HTTP, so the link is always shown as well.
-    const copied = await navigator.clipboard?.writeText(link).then(() => "Copied. ", () => "");
-    const children = [element("P", { children: (copied ?? "") + words }), element("Pre", { children: link, id: "link" })];
+    const copied = await navigator.clipboard?.writeText(link).then(
+      () => "Copied. ",
+      () => "",
+    );
+    const children = [
+      element("P", { children: (copied ?? "") + words }),
+      element("Pre", { children: link, id: "link" }),
+    ];
     app.showDialog(children);
   }
 
@@ -32,7 +38,9 @@
     close: () => document.querySelector("dialog").close(),
 
     formula(slot) {
-      const place = [...document.querySelectorAll("[data-slot]")].findIndex((p) => p.dataset.slot === slot);
+      const place = [...document.querySelectorAll("[data-slot]")].findIndex(
+        (p) => p.dataset.slot === slot,
+      );
       const formula = app.parts.headings[place][2];
       const props = { children: formula, mathjax: true };
       const children = { namespace: "dash_core_components", type: "Markdown", props };
@@ -51,8 +59,11 @@
     },
 
     "copy-link": () => {
-      const private_ = app.parts.page.conditions.includes("upload");
-      showLink(`This link opens the same picture${private_ ? ", for someone who has the same file" : ""}.`, address());
+      const ownData = app.parts.page.conditions.includes("upload");
+      showLink(
+        `This link opens the same picture${ownData ? ", for someone who has the same file" : ""}.`,
+        address(),
+      );
     },
 
     "share-data": () => {
@@ -65,7 +76,10 @@
 
     // After the #, so that the token is in no server's log.
     "link-with-data": () =>
-      showLink("This link opens the picture with your data.", `${address()}#upload=${app.upload.token}`),
+      showLink(
+        "This link opens the picture with your data.",
+        `${address()}#upload=${app.upload.token}`,
+      ),
   };
 
   function closeMenus(except) {
@@ -86,7 +100,9 @@
   });
 
   function turnPage(event) {
-    const step = document.getElementById({ PageUp: "lesson-back", PageDown: "lesson-next" }[event.key]);
+    const step = document.getElementById(
+      { PageUp: "lesson-back", PageDown: "lesson-next" }[event.key],
+    );
     if (!step) return;
     event.preventDefault();
     event.stopPropagation();

@@ -18,7 +18,10 @@
   }
 
   async function post(route, fields) {
-    const response = await fetch(app.url(route), { method: "POST", body: new URLSearchParams(fields) });
+    const response = await fetch(app.url(route), {
+      method: "POST",
+      body: new URLSearchParams(fields),
+    });
     if (response.ok) return response;
     throw new Error((await response.json().catch(() => ({}))).error ?? UNREACHABLE);
   }
@@ -30,7 +33,12 @@
       request.open("POST", app.url(`upload?${new URLSearchParams({ name })}`));
       request.responseType = "json";
       request.upload.onprogress = ({ loaded, total }) =>
-        app.say("status", loaded < total ? `Sending ${name}: ${Math.round((100 * loaded) / total)}%` : `Reading ${name}…`);
+        app.say(
+          "status",
+          loaded < total
+            ? `Sending ${name}: ${Math.round((100 * loaded) / total)}%`
+            : `Reading ${name}…`,
+        );
       request.onloadend = () => {
         const tooLarge = request.status === 413 && "This file is larger than the server accepts.";
         if (request.status === 200) resolve(request.response);
@@ -43,7 +51,9 @@
     transfer(`Sending ${name}…`, async () => {
       const { bytes } = await (await fetch(app.url("limits"))).json();
       if (file.size > bytes) {
-        throw new Error(`${name} has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${bytes / 1e6} MB.`);
+        throw new Error(
+          `${name} has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${bytes / 1e6} MB.`,
+        );
       }
       const { secret } = app.upload;
       app.upload = await send(file, name);
@@ -77,7 +87,10 @@
 
     download: (sheet) =>
       transfer("Preparing the file…", async () => {
-        const response = await post(`download/${sheet}`, { link: app.link, token: app.upload.token });
+        const response = await post(`download/${sheet}`, {
+          link: app.link,
+          token: app.upload.token,
+        });
         const address = URL.createObjectURL(await response.blob());
         save(address, `smoothscope-${sheet}.csv`);
         setTimeout(() => URL.revokeObjectURL(address), 60_000);

@@ -65,12 +65,18 @@
     const yaxis = () => graph._fullLayout.yaxis;
     graph.on("plotly_relayout", (changes) => {
       if (!Object.keys(changes).some((key) => key.includes("axis.range"))) return;
-      app.change("zoom", [xaxis(), yaxis()].flatMap((axis) => axis.range.map((end) => axis.r2l(end))));
+      app.change(
+        "zoom",
+        [xaxis(), yaxis()].flatMap((axis) => axis.range.map((end) => axis.r2l(end))),
+      );
     });
     graph.on("plotly_selected", (selected) => {
       if (!selected?.range) return;
       const ends = (axis, range) => range.map((end) => axis.d2l(end));
-      app.change("select", [...ends(xaxis(), selected.range.x), ...ends(yaxis(), selected.range.y)]);
+      app.change("select", [
+        ...ends(xaxis(), selected.range.x),
+        ...ends(yaxis(), selected.range.y),
+      ]);
       Plotly.update(graph, { selectedpoints: null }, { selections: [] });
     });
     graph.on("plotly_doubleclick", () => app.change("zoom", null));

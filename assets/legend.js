@@ -10,8 +10,17 @@
   function swatch({ line, marker, fillcolor }) {
     if (fillcolor) return [20, { d: "M0,1h20v10h-20z", fill: fillcolor }];
     if (line) {
-      const dashes = { solid: "none", dash: "6,4", dot: "2,3", dashdot: "7,3,2,3" }[line.dash] ?? line.dash;
-      return [28, { d: "M0,6h28", stroke: line.color, "stroke-width": Math.max(line.width, 2), "stroke-dasharray": dashes }];
+      const dashes =
+        { solid: "none", dash: "6,4", dot: "2,3", dashdot: "7,3,2,3" }[line.dash] ?? line.dash;
+      return [
+        28,
+        {
+          d: "M0,6h28",
+          stroke: line.color,
+          "stroke-width": Math.max(line.width, 2),
+          "stroke-dasharray": dashes,
+        },
+      ];
     }
     const [shape, open] = marker.symbol.split("-");
     return [12, { d: SHAPES[shape], fill: open ? "none" : marker.color, stroke: marker.color }];

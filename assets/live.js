@@ -39,7 +39,9 @@
     if (inFlight || !waiting.length) return;
     inFlight = { id: ++count, changes: waiting.splice(0, 20) };
     const { token } = app.upload;
-    app.setProps("request", { data: { ...inFlight, link: app.link, token, dragging, shown: { ...digests } } });
+    app.setProps("request", {
+      data: { ...inFlight, link: app.link, token, dragging, shown: { ...digests } },
+    });
     slowTimer = setTimeout(() => app.say("status", "Working…"), SLOW_MS);
   }
 
