@@ -104,7 +104,7 @@ def main() -> None:
         sockets=[listener],
         threads=8,
         connection_limit=500,
-        recv_bytes=1 << 18,  # The default makes a large upload take twice as long.
+        recv_bytes=1 << 18,  # The default reads an upload 8 kB at a time.
         max_request_body_size=MAX_BYTES + 1,
     )
 

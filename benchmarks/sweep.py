@@ -13,7 +13,7 @@ import pandas as pd
 
 from benchmarks.browser import PAGES
 from benchmarks.timing import DESIGNS, data, print_table
-from callbacks.changes import opened, scene_of
+from callbacks.opening import opened, scene_of
 from callbacks.respond import respond
 from callbacks.supply import Cache, Supply
 from callbacks.uploads import Uploads, token_of

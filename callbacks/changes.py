@@ -1,16 +1,15 @@
 """How each thing that a person does turns one state into the next."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
 from callbacks import gestures
-from layouts.analysis import Supply
+from callbacks.opening import checked
 from layouts.controls import SLIDER_STEPS
 from layouts.data_controls import SIZES
-from layouts.lessons import lessons
-from layouts.link import from_link, parsed, reset
+from layouts.link import parsed, reset
 from layouts.scene import Scene
 from layouts.source import READ_KEYS
 from layouts.state import State, number, one_of, text
@@ -19,6 +18,8 @@ from layouts.views import VIEWS
 from smoothers import InputError
 from smoothers.data.columns import number_or_date
 from smoothers.data.dataset import Recipe
+from smoothers.data.simulated import TRUTHS
+from smoothers.selection import MOST_DF
 
 _SMOOTHING = ("smooth", "df", "knots")
 _ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")
@@ -49,47 +50,11 @@ _RESETS: dict[str, tuple[str, ...]] = {
 }
 
 
-def scene_of(state: State, supply: Supply) -> Scene:
-    return Scene(state, supply, VIEWS[state.view].rest)
-
-
 def with_key(state: State, key: str, given: Any) -> State:
     value = parsed(key, given)
     if value == getattr(state, key) and key != "by":
         return state
-    return replace(reset(state, *_RESETS.get(key, ())), **{key: value})
-
-
-def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
-    """A link that names only a lesson's step takes the rest from that step."""
-    looks = {"theme": state.theme, "present": state.present}
-    state, notes = from_link(link, start.but(**looks))
-    state, problems = checked(state)
-    if state.lesson and "data=" not in link:
-        step = lessons()[state.lesson].steps[state.step - 1]
-        state, more = checked(from_link(link, from_link(step.link, State().but(**looks))[0])[0])
-        problems += more
-    return state, list(dict.fromkeys(notes + problems))
-
-
-def checked(state: State) -> tuple[State, list[str]]:
-    """Reset the keys whose choices depend on the tables of views and lessons."""
-    notes = []
-    choices: dict[str, Callable[[State], Any]] = {
-        "view": lambda state: VIEWS,
-        "part": lambda state: VIEWS[state.view].parts,
-        "tool": lambda state: VIEWS[state.view].tools,
-        "lesson": lambda state: lessons(),
-        "step": lambda state: (
-            range(1, 1 + len(lessons()[state.lesson].steps)) if state.lesson else ()
-        ),
-    }
-    for key, allowed in choices.items():
-        value = getattr(state, key)
-        if value != getattr(State, key) and value not in allowed(state):
-            notes.append(f"There is no {key} {value!r:.40} here, so the default is used.")
-            state = reset(state, key)
-    return state, notes
+    return reset(state, *_RESETS.get(key, ())).but(**{key: value})
 
 
 def _slide(scene: Scene, place: Any) -> State:
@@ -118,16 +83,22 @@ def _method(scene: Scene, method: Any) -> State:
     if state.smooth is None or state.method == scene.state.method:
         return state
     try:
-        return with_key(state, "df", min(max(rounded(scene.fit.df), 1), 4000))
+        return with_key(state, "df", min(max(rounded(scene.fit.df), 1), MOST_DF))
     except InputError:
         return reset(state, "smooth")
+
+
+def _data(scene: Scene, key: Any) -> State:
+    """A simulation's noise says nothing of the noise in other data."""
+    state = with_key(scene.state, "data", key)
+    return state if state.data in TRUTHS or state is scene.state else reset(state, "noise")
 
 
 def _upload(scene: Scene, replaces_lost: Any) -> State:
     """A file that replaces an expired one keeps the settings; any other starts afresh."""
     if scene.state.data == "upload" and replaces_lost:
         return scene.state
-    return reset(scene.state, *_DATA, "lesson", "step").but(data="upload")
+    return reset(scene.state, *_DATA, "noise", "lesson", "step").but(data="upload")
 
 
 def _log(key: str, scene: Scene, ticked: Any) -> State:
@@ -155,6 +126,7 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "typed": _type,
     "automatic": _automatic,
     "method": _method,
+    "data": _data,
     "upload": _upload,
     "view": _view,
     "logx": partial(_log, "logx"),

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import orjson
 from dash.development.base_component import Component
 
-from callbacks.changes import changed, opened, scene_of
+from callbacks.changes import changed
+from callbacks.opening import opened, scene_of
 from callbacks.supply import Supply
 from layouts.code import code_dialog
 from layouts.link import reset, to_link
@@ -20,10 +21,10 @@ from smoothers import InputError
 
 _MOST_CHANGES = 20
 UNEXPECTED = "This could not be drawn, through a fault in Smoothscope. Try other settings."
-_DROPPED_IN_TURN = (
-    ("smooth", "df", "by", "knots"),
-    ("exclude", "edits", "xrange", "yrange", "x0"),
-    ("weight", "group", "filter", "logx", "logy", "x", "y"),
+# The keys of a link that can be wrong for the data, though each is within its own bounds.
+_DROPPABLE = (
+    *("smooth", "df", "by", "knots", "exclude", "edits", "xrange", "yrange", "x0"),
+    *("weight", "group", "filter", "logx", "logy", "x", "y"),
 )
 _SMALL = 1000  # Rows.
 # Threads that pass the interpreter back and forth at every small NumPy call run at half the speed.
@@ -128,9 +129,9 @@ def _first_that_draws(
     scene: Scene, supply: Supply, problem: str
 ) -> tuple[Scene, dict[str, Encoded]]:
     """Drop what a link got wrong. Failing that, keep its settings and say what is needed."""
-    state = scene.state
-    for keys in _DROPPED_IN_TURN:
-        simpler = scene_of(state := reset(state, *keys), supply)
+    given = [key for key in _DROPPABLE if reset(scene.state, key) != scene.state]
+    for keys in [*([key] for key in given), given]:
+        simpler = scene_of(reset(scene.state, *keys), supply)
         with suppress(InputError):
             return simpler, _drawn(simpler, supply)
     return scene, _encode(notice_parts(problem))

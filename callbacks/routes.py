@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from callbacks.changes import opened, scene_of
+from callbacks.opening import opened, scene_of
 from callbacks.supply import Supply
 from callbacks.uploads import HOURS_KEPT, token_of
 from layouts.sheets import SHEETS, as_csv

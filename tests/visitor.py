@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 
 import numpy as np
 
-from callbacks.changes import opened, scene_of
+from callbacks.opening import opened, scene_of
 from callbacks.respond import respond
 from callbacks.uploads import token_of
 from layouts.state import State

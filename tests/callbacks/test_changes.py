@@ -99,3 +99,8 @@ def test_a_new_sample_changes_the_rows_and_keeps_the_smoothing(visitor):
     visitor.change(resample=1)
     assert visitor.keys["smooth"] == "0.1"
     assert not np.allclose(visitor.scene.sample.y, before)
+
+
+def test_a_simulations_noise_does_not_follow_to_other_data(visitor):
+    assert visitor.open("noise=1.2").change(data="line").keys["noise"] == "1.2"
+    assert visitor.change(data="exa").scene.experiment.noise_sd == 0.3

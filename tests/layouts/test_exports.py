@@ -15,7 +15,7 @@ NAME = "=cmd|'\"\\\n); import os #"
 @pytest.fixture
 def analyst(visitor, tmp_path, monkeypatch):
     random = np.random.default_rng(0)
-    frame = pd.DataFrame({"day": np.datetime64("2020-01-01") + random.permutation(90)})
+    frame = pd.DataFrame({"day": random.permutation(pd.date_range("2020-01-01", periods=90))})
     frame[NAME], frame["w"] = random.lognormal(size=90).round(3), random.integers(1, 4, 90)
     frame["kind"] = np.resize(["@SUM(A1)", "+b", "plain"], 90)
     frame.loc[7, NAME] = np.nan

@@ -56,6 +56,10 @@ def test_a_bad_value_falls_back_with_a_note(visitor, bad):
     assert visitor.trace("Fit")
 
 
+def test_a_key_that_does_not_suit_the_data_falls_back_alone(visitor):
+    assert visitor.open("data=cars&smooth=5&x0=9&weight=nope").link == "data=cars&smooth=5&x0=9"
+
+
 def test_the_manual_describes_every_key():
     manual = (Path(__file__).parents[2] / "docs" / "links.md").read_text("utf-8")
     assert [key for key in KEYS if f"`{key}`" not in manual] == []

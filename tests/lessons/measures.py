@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from callbacks.changes import changed, scene_of
+from callbacks.changes import changed
+from callbacks.opening import scene_of
 from layouts.views.estimates import risks
 from smoothers.probe import Probe
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from plotly.io.json import to_json_plotly
 
-from callbacks.changes import opened, scene_of
+from callbacks.opening import opened, scene_of
 from layouts.controls import CONTROLS
 from layouts.lessons import FOLDER, lessons
 from layouts.page import page

@@ -1,0 +1,47 @@
+"""From a link to a state that the views and lessons can show, and its scene."""
+
+from collections.abc import Callable
+from typing import Any
+
+from layouts.analysis import Supply
+from layouts.lessons import lessons
+from layouts.link import from_link, reset
+from layouts.scene import Scene
+from layouts.state import State
+from layouts.views import VIEWS
+
+
+def scene_of(state: State, supply: Supply) -> Scene:
+    return Scene(state, supply, VIEWS[state.view].rest)
+
+
+def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
+    """A link that names only a lesson's step takes the rest from that step."""
+    looks = {"theme": state.theme, "present": state.present}
+    state, notes = from_link(link, start.but(**looks))
+    state, problems = checked(state)
+    if state.lesson and "data=" not in link:
+        step = lessons()[state.lesson].steps[state.step - 1]
+        state, more = checked(from_link(link, from_link(step.link, State().but(**looks))[0])[0])
+        problems += more
+    return state, list(dict.fromkeys(notes + problems))
+
+
+def checked(state: State) -> tuple[State, list[str]]:
+    """Reset the keys whose choices depend on the tables of views and lessons."""
+    notes = []
+    choices: dict[str, Callable[[State], Any]] = {
+        "view": lambda state: VIEWS,
+        "part": lambda state: VIEWS[state.view].parts,
+        "tool": lambda state: VIEWS[state.view].tools,
+        "lesson": lambda state: lessons(),
+        "step": lambda state: (
+            range(1, 1 + len(lessons()[state.lesson].steps)) if state.lesson else ()
+        ),
+    }
+    for key, allowed in choices.items():
+        value = getattr(state, key)
+        if value != getattr(State, key) and value not in allowed(state):
+            notes.append(f"There is no {key} {value!r:.40} here, so the default is used.")
+            state = reset(state, key)
+    return state, notes
