@@ -59,7 +59,7 @@ def with_key(state: State, key: str, given: Any) -> State:
 
 def _slide(scene: Scene, place: Any) -> State:
     value = scene.scale.value(number(0, SLIDER_STEPS)(place) / SLIDER_STEPS)
-    return with_key(scene.state, "smooth", rounded(value, 8 if scene.scale.step else 4))
+    return with_key(scene.state, "smooth", gestures.short(scene.scale, value))
 
 
 def _type(scene: Scene, typed: Any) -> State:

@@ -12,6 +12,7 @@ from layouts.state import MOST_REPEATS, State, number, numbers
 from layouts.text import rounded
 from smoothers import InputError
 from smoothers.between import DRAWN_SCORES
+from smoothers.scale import Scale
 
 _SNAP = 0.012  # As a share of the axis.
 
@@ -19,6 +20,11 @@ _SNAP = 0.012  # As a share of the axis.
 def frozen(scene: Scene) -> State:
     """The same smoothing, no longer following the data."""
     return scene.state.but(smooth=rounded(scene.smoother.value or 0, 8), df=None)
+
+
+def short(scale: Scale, value: float) -> float:
+    """Rounded for the link, but never so far as to lose a whole neighbour."""
+    return rounded(value, 8 if scale.step else 4)
 
 
 def _probe(scene: Scene, place: Any) -> State:
@@ -32,9 +38,7 @@ def _pick(scene: Scene, place: Any) -> State:
     place = float(np.clip(number()(place), places[0], places[-1]))
     minima = np.concatenate([curve.minima(score) for score in (*DRAWN_SCORES, "auto")])
     near = minima[np.abs(places[minima] - place) < _SNAP * np.ptp(places)]
-    value = rounded(
-        scale.from_axis(place * np.log(10) if scale.logarithmic else place), 8 if scale.step else 4
-    )
+    value = short(scale, scale.from_axis(place * np.log(10) if scale.logarithmic else place))
     if len(near):
         value = rounded(curve.values[near[np.abs(places[near] - place).argmin()]], 8)
     return scene.state.but(smooth=value, df=None)

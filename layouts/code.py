@@ -6,6 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from layouts.scene import Scene
+from layouts.view import attributes
 from smoothers.data.dataset import Recipe
 
 POINTS_FILE = "smoothscope-points.csv"
@@ -35,7 +36,7 @@ def python_code(scene: Scene) -> str:
     units = "  # days since 1970" * scene.dataset.dated + "  # log10 of x" * (
         scene.x_axis.kind == "log"
     )
-    kind = "confidence" if state.band == "none" else state.band
+    band = f'level={state.level}, kind="{state.band_kind}", textbook={state.textbook}'
     return f"""import numpy as np
 
 from smoothers import {method}
@@ -46,7 +47,7 @@ sample = {sample}
 fit = {call(scene.smoother)}.fit(sample)
 at = np.linspace(*sample.ends, 401){units}
 curve = fit.predict(at){"  # log10 of y" * state.logy}
-lower, upper = fit.band(at, level={state.level}, kind="{kind}", textbook={state.textbook})
+lower, upper = fit.band(at, {band})
 """
 
 
@@ -74,6 +75,7 @@ def code_dialog(scene: Scene) -> list[Any]:
             *listing("Python", python_code(scene)),
             html.P("R has no function for these settings."),
         ]
-    props: dict[str, Any] = {"data-do": "download"}
-    points = html.Button(f"Download {POINTS_FILE}", value="points", **props)
+    points = html.Button(
+        f"Download {POINTS_FILE}", value="points", **attributes(data_do="download")
+    )
     return [*listing("Python", python_code(scene)), *listing("R", in_r), points]

@@ -1,7 +1,6 @@
 """The controls for the smoother and the views, and the list of every control."""
 
 from collections.abc import Callable
-from dataclasses import fields
 
 import numpy as np
 
@@ -20,7 +19,7 @@ SLIDER_STEPS = 250
 
 
 def _has(setting: str) -> Callable[[Scene], bool]:
-    return lambda scene: setting in [field.name for field in fields(scene.template)]
+    return lambda scene: scene.template.has(setting)
 
 
 def _in_view(key: str) -> Callable[[Scene], bool]:

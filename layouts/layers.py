@@ -62,11 +62,9 @@ def draw_points(
     shades = np.zeros(len(rows))
     if weights is not None and len(rows):
         weight = np.nan_to_num(weights(x)) * scene.sample.weights[drawn]
-        share = weight / max(
-            np.abs(weight).max(),
-            np.nan_to_num(weights(np.array([scene.x0]))[0]) * bool(density),
-            1e-300,
-        )
+        # Over a density only outliers are drawn, and the heaviest of them may still be light.
+        at_probe = np.nan_to_num(weights(np.array([scene.x0]))[0]) if density else 0
+        share = weight / max(np.abs(weight).max(), at_probe, 1e-300)
         shades = np.where(share < -0.01, -1, np.ceil((share - 0.01) * _SHADES))
     plain = shades == 0
     symbol = symbol_of(colour) if isinstance(colour, int) else "circle"
@@ -106,15 +104,13 @@ def draw_curve(
 
 def band_name(scene: Scene) -> str:
     state = scene.state
-    return (
-        f"{100 * state.level:g}% {state.band} band, {'textbook' if state.textbook else 'corrected'}"
-    )
+    method = "textbook" if state.textbook else "corrected"
+    return f"{100 * state.level:g}% {state.band_kind} band, {method}"
 
 
 def band_at(scene: Scene, x: Floats) -> tuple[Floats, Floats]:
     state = scene.state
-    kind = "confidence" if state.band == "none" else state.band
-    return scene.fit.band(x, state.level, kind, state.textbook)
+    return scene.fit.band(x, state.level, state.band_kind, state.textbook)
 
 
 def draw_truth(scene: Scene, plot: Plot, x: Floats) -> None:

@@ -102,9 +102,10 @@ def paper_figure(scene: Scene) -> dict[str, Any]:
     """The view's main plot on white, and for the fit, without the probe."""
     scene = scene.but()
     scene.style = Style(live=False)
-    panel = fit.curve_panel(scene, None)
     if scene.state.view != "fit" and (picture := VIEWS[scene.state.view].draw(scene)).panels:
         panel = picture.panels[picture.main]
+    else:
+        panel = fit.curve_panel(scene, None)
     drawn = panel.plot.figure()
     layout = drawn["layout"]
     layout["font"] |= {"family": "Helvetica, Arial, sans-serif", "size": 14}

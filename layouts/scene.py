@@ -8,6 +8,7 @@ import numpy as np
 
 from layouts.analysis import Analysis, Supply
 from layouts.axis import Axis, Kind
+from layouts.points import MOST_POINTS
 from layouts.state import State
 from layouts.style import Style
 from layouts.text import duration
@@ -15,7 +16,6 @@ from smoothers import InputError
 from smoothers.arrays import Floats
 
 _FURTHEST = 1e6  # In ranges of x.
-MOST_EDITABLE = 1000  # Rows; beyond this they are drawn as a density.
 
 
 class Scene(Analysis):
@@ -73,7 +73,7 @@ class Scene(Analysis):
 
     @property
     def editable(self) -> bool:
-        return len(self.source.frame) <= MOST_EDITABLE
+        return len(self.source.frame) <= MOST_POINTS
 
     def value_text(self, value: float, digits: int = 4) -> str:
         """An amount of smoothing, with its unit where it is a length of time."""

@@ -17,9 +17,7 @@ def _curve(scene: Scene) -> pd.DataFrame:
     for group in scene.groups:
         x = np.linspace(*group.sample.ends, int(np.clip(4 * group.fit.df, 401, 20_001)))
         values = [group.fit.predict(x), *layers.band_at(group, x)]
-        band = layers.band_name(
-            scene.but(band="confidence") if scene.state.band == "none" else scene
-        )
+        band = layers.band_name(scene)
         names = [scene.x_axis.title, f"fitted {recipe.y}", f"lower {band}", f"upper {band}"]
         columns = [scene.x_axis.shown(x), *map(scene.y_axis.shown, values)]
         part = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)

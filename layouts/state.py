@@ -12,6 +12,7 @@ from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
 from smoothers.kernels import KERNELS
 from smoothers.methods import METHODS
 from smoothers.selection import MOST_DF, RULES
+from smoothers.truth import FRESH_SAMPLES
 
 Parser = Callable[[str], Any]  # Raises a ValueError that says what would work.
 MOST_ROWS = 1_000_000
@@ -131,7 +132,7 @@ class State:
     yrange: tuple[float, float] | None = key(None, span)
     tool: str = key("probe", one_of(("probe", "zoom", "exclude", "move", "add", "remove")))
     edge: str = key("left", one_of(("left", "right")))
-    drawn: int | None = key(None, number(1, 40, whole=True))
+    drawn: int | None = key(None, number(1, FRESH_SAMPLES, whole=True))
     page: int = key(1, number(1, 1_000_000, whole=True))
     lesson: str | None = key(None, text)
     step: int = key(1, number(1, 99, whole=True))
@@ -142,6 +143,11 @@ class State:
 
     def but(self, **changes: Any) -> "State":
         return replace(self, **changes)
+
+    @property
+    def band_kind(self) -> str:
+        """Exports give a band even when none is drawn."""
+        return "confidence" if self.band == "none" else self.band
 
     @property
     def automatic(self) -> bool:

@@ -16,8 +16,9 @@ _MOST_TEST_ROWS = 2000
 def pilot_experiment(sample: Sample) -> Experiment:
     """A spline a little more flexible than the automatic one is the truth; its σ̂, the noise."""
     automatic = select(SmoothingSpline(), sample)
-    df = min(1.25 * automatic.fit(sample).df + 1, max(len(sample.sites) / 2, 2.1))
-    pilot = nearest_df(automatic, sample, max(df, automatic.fit(sample).df))[0].fit(sample)
+    spent = automatic.fit(sample).df
+    df = min(1.25 * spent + 1, max(len(sample.sites) / 2, 2.1))
+    pilot = nearest_df(automatic, sample, max(df, spent))[0].fit(sample)
     return Experiment(sample, pilot.predict, float(np.nan_to_num(pilot.sigma)))
 
 

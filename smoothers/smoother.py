@@ -1,7 +1,7 @@
 """What every method has in common: frozen settings, one of which is the amount of smoothing."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -27,6 +27,9 @@ class Smoother(ABC):
     @property
     def value(self) -> float | None:
         return getattr(self, self.parameter)
+
+    def has(self, setting: str) -> bool:
+        return any(field.name == setting for field in fields(self))
 
     def with_value(self, value: float | None) -> Self:
         return replace(self, **{self.parameter: value})

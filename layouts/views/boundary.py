@@ -44,7 +44,7 @@ def _entries(scene: Scene) -> list[Entry]:
     """The four degrees in this method's window; or the method, beside them at a matching df."""
     smoother: Any = scene.smoother
     own = []
-    if not hasattr(smoother, "degree"):
+    if not smoother.has("degree"):
         own = [Entry(smoother.name, smoother, "ink", "solid")]
         smoother = scene.but(method="local", degree=1, kernel=None).at_df(scene.fit.df)
     degrees = DEGREES[:2] if own else DEGREES
@@ -61,7 +61,7 @@ def draw(scene: Scene) -> Picture:
     errors = [scene.experiment.pointwise(entry.smoother, x) for entry in entries]
     probes = [Probe(Fit(entry.smoother, scene.sample), scene.x0) for entry in entries]
     panels = [
-        _curves(scene, near, x, entries, errors),
+        _curves(scene, near, x, entries, errors, probes),
         _kernels(scene, near, entries, probes),
         *_errors(scene, x, entries, errors),
     ]
@@ -86,7 +86,12 @@ def _edge_zone(fit: Fit, edge: float, inwards: int) -> tuple[float, float]:
 
 
 def _curves(
-    scene: Scene, near: Axis, x: Floats, entries: list[Entry], errors: list[BiasVariance]
+    scene: Scene,
+    near: Axis,
+    x: Floats,
+    entries: list[Entry],
+    errors: list[BiasVariance],
+    probes: list[Probe],
 ) -> Panel:
     averaged, experiment = scene.state.part != "sample", scene.experiment
 
@@ -99,8 +104,8 @@ def _curves(
     plot = layers.data_plot(scene, near, y.showing(scene.state.yrange))
     layers.draw_points(scene, plot, opacity=0.3)
     plot.line(x, errors[0].truth, "ink", scene.truth_name, 7, opacity=0.22)
-    for entry, error in zip(entries, errors, strict=True):
-        curve = error.expected if averaged else Fit(entry.smoother, scene.sample).predict(x)
+    for entry, error, probe in zip(entries, errors, probes, strict=True):
+        curve = error.expected if averaged else probe.fit.predict(x)
         plot.line(x, curve, entry.colour, entry.name, 2.2, entry.dash)
     title = "The average fit near the edge" if averaged else "This sample's fits near the edge"
     caption = "In the grey zone the window is one-sided. Degree 0 misses the slope there."

@@ -1,6 +1,5 @@
 """Methods, degrees or kernels side by side at equal df."""
 
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -52,9 +51,7 @@ def _rivals(scene: Scene) -> dict[str, tuple[str, dict[str, Any]]]:
         # With one kernel and degree throughout, the windows are all that differs.
         alike = {name: vars(scene.template).get(name, usual) for name, usual in _USUAL.items()}
         return {key: (method.title, alike | {"method": key}) for key, method in METHODS.items()}
-    base = (
-        {} if "kernel" in [field.name for field in fields(scene.template)] else {"method": "local"}
-    )
+    base = {} if scene.template.has("kernel") else {"method": "local"}
     if part == "degrees":
         return {str(p): (f"Degree {p}", base | {"degree": p}) for p in DEGREES}
     return {kernel: (kernel.capitalize(), base | {"kernel": kernel}) for kernel in KERNELS}
