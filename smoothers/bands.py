@@ -10,6 +10,7 @@ from smoothers.arrays import Floats
 from smoothers.engine import Engine
 from smoothers.errors import InputError
 from smoothers.local.engine import LocalEngine
+from smoothers.local.widened import Widened
 
 if TYPE_CHECKING:
     from smoothers.fit import Fit
@@ -24,18 +25,25 @@ _MOST_WIDENING = 3  # What a quadratic costs over a mean, at an edge.
 def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Floats:
     if kind not in KINDS:
         raise InputError(f"kind is {kind!r}. Use one of: {', '.join(KINDS)}.")
-    # A new row's error includes the fit's bias, and so do the residuals that measure it.
-    new_row = kind == "prediction"
-    centre, norm = _read(fit.engine, fit, at) if textbook or new_row else _debiased(fit, at)
-    if textbook:
-        variance = fit.sigma**2 * (norm**2 + new_row)
-        degrees = np.array(fit.t_degrees)
-    else:
-        variance = fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300))
-        variance += fit.noise.variance(at) * new_row
-        degrees = fit.noise.degrees(at)
     path = _PATH_PER_DF * fit.df * (kind == "simultaneous")
-    return _around(centre + fit.sample.centre, variance, multiplier(level, degrees, path))
+    new_row = kind == "prediction"
+    own = _read(fit.engine, fit, at)
+    curve = own[0] + fit.sample.centre
+    if textbook:
+        variance = fit.sigma**2 * (own[1] ** 2 + new_row)
+        return _around(curve, variance, multiplier(level, np.array(fit.t_degrees), path))
+    times, variance = multiplier(level, fit.noise.degrees(at), path), _variance(fit, at, own[1])
+    if new_row:  # Its error includes the fit's bias, and so do the residuals that measure it.
+        return _around(curve, variance + fit.noise.variance(at), times)
+    centre, norm = _debiased(fit, at, own)
+    lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm), times)
+    # The band must hold the curve that is drawn, so it takes in that curve's own interval.
+    below, above = _around(curve, variance, times)
+    return np.array([np.minimum(lower, below), np.maximum(upper, above)])
+
+
+def _variance(fit: "Fit", at: Floats, norm: Floats) -> Floats:
+    return fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300))
 
 
 def of_higher_order(engine: LocalEngine) -> LocalEngine:
@@ -43,21 +51,24 @@ def of_higher_order(engine: LocalEngine) -> LocalEngine:
 
     A cubic's window is often so wide as to be all edge, so it goes one further.
     """
-    return replace(engine, degree=(2, 2, 4, 5)[engine.degree])
+    rule, degree = engine.rule, (2, 2, 4, 5)[engine.degree]
+    if isinstance(rule, Widened):
+        rule = replace(rule, degree=degree)
+    return replace(engine, rule=rule, degree=degree)
 
 
 def _read(engine: Engine, fit: "Fit", at: Floats) -> Floats:
     """The centred estimate, and ‖l‖."""
-    reading = engine.read(at, [fit.sample.response], [fit.sample.weight])
+    reading = engine.read(at, [fit.sample.response], [fit.noise_load])
     return np.vstack([reading.sums, np.sqrt(np.maximum(reading.squares, 0))])
 
 
-def _debiased(fit: "Fit", at: Floats) -> Floats:
+def _debiased(fit: "Fit", at: Floats, own: Floats) -> Floats:
     """The less biased estimate, drawn back towards the fit where too few rows carry it."""
     better = _read(fit.less_biased, fit, at)
     shaky = (better[1] ** 2 > _SHAKY * fit.survey.norm / fit.sample.n) | fit.engine.unsupported(at)
     if shaky.any():
-        plain = _read(fit.engine, fit, at[shaky])
+        plain = own[:, shaky]
         share = np.minimum(_MOST_WIDENING * plain[1] / better[1, shaky], 1)
         # Blending the norms overstates the blend's norm, so errs on the safe side.
         better[:, shaky] += (1 - share) * (plain - better[:, shaky])
@@ -65,7 +76,7 @@ def _debiased(fit: "Fit", at: Floats) -> Floats:
 
 
 def slope_band(fit: "Fit", at: Floats, level: float, path: float = 0) -> Floats:
-    reading = fit.engine.read(at, [fit.sample.response], [fit.sample.weight], derivative=1)
+    reading = fit.engine.read(at, [fit.sample.response], [fit.noise_load], derivative=1)
     window_rows = np.array(fit.sample.n / fit.df)
     variance = fit.noise.of_estimate(at, reading.squares[0], window_rows)
     return _around(reading.sums[0], variance, multiplier(level, fit.noise.degrees(at), path))

@@ -28,6 +28,23 @@ class Dependence(NamedTuple):
         rho, others = self.correlation, np.maximum(window - 1, 0)
         return self.repeats * (1 + rho * others * erfcx(others * (1 - rho) / (2 * np.pi**0.5)))
 
+    def spectrum(self, frequency: Floats) -> Floats:
+        """How much dependence multiplies the noise's power, at radians per distinct x."""
+        rho = self.correlation
+        return self.repeats * (1 - rho**2) / (1 + rho**2 - 2 * rho * np.cos(frequency))
+
+    @property
+    def worth(self) -> float:
+        """What one squared residual says about the variance, beside an independent one."""
+        return (1 - self.correlation**2) / (1 + self.correlation**2) / self.repeats
+
+    def ceiling(self, sample: Sample, df: float) -> float:
+        """The most that a fit with these df could score, if it left nothing but this noise."""
+        inflation = float(self.inflation(len(sample.sites) / max(df, 1)))
+        chance = 4 * (inflation * self.tails / sample.n) ** 0.5 + self.doubt**0.5
+        rounding = 1e-9 * sample.variance + 1e-300
+        return self.variance * (1 + inflation * df / sample.n + chance) + rounding
+
 
 def dependence(sample: Sample) -> Dependence:
     return sample.remember("dependence", lambda: _measure(sample))

@@ -17,6 +17,7 @@ from smoothers.pieces.exact import refitted_press
 from smoothers.residual_df import t_degrees
 from smoothers.sample import Sample
 from smoothers.survey import Survey, survey
+from smoothers.tree import Load
 
 if TYPE_CHECKING:
     from smoothers.smoother import Smoother
@@ -44,7 +45,7 @@ class Fit:
         """σ̂ ‖l(x₀)‖; or if not `textbook`, allowing for uneven and correlated noise."""
 
         def variance(x: Floats) -> Floats:
-            norm = self.engine.read(x, [], [self.sample.weight]).squares[0]
+            norm = self.engine.read(x, [], [self.noise_load]).squares[0]
             return self.sigma**2 * norm if textbook else self.noise.of_estimate(x, norm, 1 / norm)
 
         return np.sqrt(self.along(at, variance))
@@ -132,6 +133,11 @@ class Fit:
     @cached_property
     def noise(self) -> LocalNoise:
         return LocalNoise(self.survey)
+
+    @property
+    def noise_load(self) -> Load:
+        """Summed against the squared shape, this gives an estimate's variance per unit of noise."""
+        return self.sample.weight
 
     @cached_property
     def less_biased(self) -> Engine:

@@ -20,8 +20,7 @@ class LocalNoise:
         self.sample = survey.sample
         self.dependence = dependence(without_spikes(self.sample)[0])
         rss, spare = _binned(survey, self.dependence)
-        rho = self.dependence.correlation
-        worth = (1 - rho**2) / (1 + rho**2) / self.dependence.repeats  # Of one squared residual.
+        worth = self.dependence.worth
         width = max(0.03, 0.55 * (spare.sum() * worth) ** (-1 / 3))
         kernel = np.exp(-0.5 * ((_CENTRES[:, None] - _CENTRES) / width) ** 2)
         first = kernel @ rss / (kernel @ spare) + 1e-300
@@ -33,21 +32,16 @@ class LocalNoise:
 
     def variance(self, at: Floats) -> Floats:
         """The variance of one new row."""
-        return np.interp(self._rank(at), _CENTRES, self._variance)
+        return np.interp(self.sample.sites.rank(at), _CENTRES, self._variance)
 
     def degrees(self, at: Floats) -> Floats:
         """The degrees of freedom on which that variance rests."""
-        return np.interp(self._rank(at), _CENTRES, self._degrees)
+        return np.interp(self.sample.sites.rank(at), _CENTRES, self._degrees)
 
     def of_estimate(self, at: Floats, squared_norm: Floats, window_rows: Floats) -> Floats:
         """The variance of Σ lᵢ yᵢ, for weights spread over about this many rows."""
         window = window_rows * len(self.sample.sites) / self.sample.n
         return self.variance(at) * squared_norm * self.dependence.inflation(window)
-
-    def _rank(self, at: Floats) -> Floats:
-        sites = self.sample.sites
-        below, above = (sites.starts[np.searchsorted(sites.x, at, s)] for s in ("left", "right"))
-        return (below + above) / (2 * self.sample.n)
 
 
 def _binned(survey: Survey, noise: Dependence) -> tuple[Floats, Floats]:

@@ -19,13 +19,22 @@ _TELLING = 0.01  # An outlier with less than this share of all the noise cannot 
 
 def without_spikes(sample: Sample) -> tuple[Sample, int]:
     """The sample with its few gross outliers moved to the level beside them, and how many."""
-    tamed, count = sample.remember("spikes", lambda: _tame(sample))
-    return tamed or sample, count
+    tamed, rows = _tamed(sample)
+    return tamed or sample, len(rows)
 
 
-def _tame(sample: Sample) -> tuple[Sample | None, int]:
+def spike_rows(sample: Sample) -> Ints:
+    """The places of those outliers among the sorted rows."""
+    return _tamed(sample)[1]
+
+
+def _tamed(sample: Sample) -> tuple[Sample | None, Ints]:
+    return sample.remember("spikes", lambda: _tame(sample))
+
+
+def _tame(sample: Sample) -> tuple[Sample | None, Ints]:
     if sample.n < _FEWEST_ROWS or len(sample.sites) < 4:
-        return None, 0
+        return None, np.zeros(0, np.intp)
     starts, noise = sample.sites.starts, _noise_by_site(sample)
     noisiest = np.argpartition(noise, -min(_SUSPECTS, len(noise)))[-_SUSPECTS:]
     suspects = np.union1d(noisiest, np.maximum(noisiest - 1, 0))
@@ -42,10 +51,10 @@ def _tame(sample: Sample) -> tuple[Sample | None, int]:
     gross = sample.weights[rows] * (y - level) ** 2 > np.repeat(limit, counts)
     places = len(np.unique(sample.sites.row_x[rows[gross]]))
     if not usual or not 0 < places <= max(3, len(noise) / 50):
-        return None, 0  # Many "outliers" are simply the shape of the noise.
+        return None, np.zeros(0, np.intp)  # Many "outliers" are simply the shape of the noise.
     tamed = sample.y
     tamed[rows[gross]] = level[gross] + sample.centre
-    return sample.revalued(tamed), int(gross.sum())
+    return sample.revalued(tamed), rows[gross]
 
 
 def _noise_by_site(sample: Sample) -> Floats:

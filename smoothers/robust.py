@@ -8,9 +8,12 @@ import numpy as np
 from smoothers.arrays import Floats
 from smoothers.fit import Fit
 from smoothers.notes import notes_on, rows
+from smoothers.outliers import spike_rows
 from smoothers.sample import Sample
+from smoothers.scores import scores
 from smoothers.selection import select
 from smoothers.survey import Survey, survey
+from smoothers.tree import Load
 
 if TYPE_CHECKING:
     from smoothers.smoother import Smoother
@@ -24,17 +27,24 @@ DOWN_WEIGHTED = 0.5
 class RobustFit(Fit):
     """The curve of the reweighted sample. Its scores and σ̂ come from the pseudo-values."""
 
-    def __init__(self, smoother: "Smoother", sample: Sample) -> None:
+    def __init__(self, smoother: "Smoother", sample: Sample, warm_start: bool) -> None:
         self.original, self.stopped = sample, False
         self.trust: Floats = np.broadcast_to(1.0, sample.n)
         super().__init__(smoother, sample)
+        if warm_start and len(spikes := spike_rows(sample)):
+            self._refit(np.where(np.isin(np.arange(sample.n), spikes), _REJECTED, 1))
+        # Close to interpolating, residuals are too small to tell an outlier from a bend.
+        close = warm_start and scores(smoother, sample).df > 0.75 * sample.n
         for _ in range(_REWEIGHTINGS):
             residuals = self.residuals()
-            if not (cutoff := _cutoff(residuals, sample)):
+            if close or not (cutoff := _cutoff(residuals, sample)):
                 self.stopped = True
                 break
-            self.trust = _biweight(residuals / cutoff)
-            super().__init__(smoother, sample.revalued(sample.y, sample.weights * self.trust))
+            self._refit(_biweight(residuals / cutoff))
+
+    def _refit(self, trust: Floats) -> None:
+        self.trust, sample = trust, self.original
+        super().__init__(self.smoother, sample.revalued(sample.y, sample.weights * trust))
 
     def residuals(self) -> Floats:
         sites = self.sample.sites
@@ -43,6 +53,11 @@ class RobustFit(Fit):
             return self.original.centred_y - sites.per_row(fitted)
         sums = survey(self.engine, self.original, with_norm=False, response=self.sample.response)
         return self.original.centred_y - sums.fitted()
+
+    @cached_property
+    def noise_load(self) -> Load:
+        """A row that is trusted less is no noisier for it."""
+        return self.sample.load(self.sample.weights / self.original.weights)
 
     @cached_property
     def survey(self) -> Survey:
@@ -81,7 +96,7 @@ def pseudo_values(linear: "Smoother", sample: Sample) -> Sample:
     """
     tamed = sample
     for _ in range(2):
-        residuals = RobustFit(select(linear, tamed), sample).residuals()
+        residuals = RobustFit(select(linear, tamed), sample, warm_start=True).residuals()
         if not (cutoff := _cutoff(residuals, sample)):
             break
         squared = np.minimum((residuals / cutoff) ** 2, 1)

@@ -83,6 +83,12 @@ class Sample:
     def ends(self) -> tuple[float, float]:
         return self.sites.x[0] + self.sites.origin, self.sites.x[-1] + self.sites.origin
 
+    @cached_property
+    def is_series(self) -> bool:
+        """x is dates, or moves in nearly equal steps with one row at each."""
+        gaps = np.diff(self.sites.row_x[:10_000])
+        return self.dated or bool(np.mean(np.abs(gaps / self.sites.usual_gap - 1) < 0.2) > 0.8)
+
     def in_row_order(self, per_sorted_row: Floats, missing: float = np.nan) -> Floats:
         """One value per row given, with `missing` for the rows left out."""
         values = np.full(self.n + self.dropped, float(missing))

@@ -101,14 +101,12 @@ def _judged(sample: Sample, by: str) -> Sample:
 
 def _floor(curve: ScoreCurve, by: str) -> float:
     """The least that a fit beyond the rough end could be trusted to score: noise, plus its df."""
-    sample, spent = curve.sample, curve.df[0]
-    noise = dependence(_judged(sample, by))
-    variance, inflation, doubt = noise.independent_variance, 1.0, 0.0
-    if by == "auto":
-        variance, doubt = noise.variance, noise.doubt
-        inflation = float(noise.inflation(len(sample.sites) / spent))
-    chance = 4 * (inflation * noise.tails / sample.n) ** 0.5 + doubt**0.5
-    return variance * (1 + inflation * spent / sample.n + chance) + 1e-9 * sample.variance + 1e-300
+    noise = dependence(_judged(curve.sample, by))
+    if by != "auto":
+        noise = noise._replace(
+            repeats=1, correlation=0, doubt=0, variance=noise.independent_variance
+        )
+    return noise.ceiling(curve.sample, curve.df[0])
 
 
 def _refine(curve: ScoreCurve, scale: Scale, by: str) -> ScoreCurve:

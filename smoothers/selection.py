@@ -13,6 +13,7 @@ from smoothers.sample import Sample
 from smoothers.scale import Scale
 from smoothers.scores import first_reach, scores
 from smoothers.search import search
+from smoothers.second_opinion import second_opinion
 
 if TYPE_CHECKING:
     from smoothers.smoother import Smoother
@@ -46,8 +47,26 @@ def choose(smoother: S, sample: Sample, by: str = "auto") -> Choice[S]:
         chosen = smoother.with_value(smoother.plug_in(sample))
         reason = "Chosen by the Ruppert–Sheather–Wand plug-in rule."
         return Choice(chosen, smoother.scale(sample, first_reach(sample)), reason)
+    smoother = smoother.adapted_to(sample)
+    if by != "auto":
+        return _searched(smoother, sample, by)
+    smoother = smoother.for_automatic()
+    if own := smoother.own_choice(sample):
+        reason = _with_allowances("Chosen by restricted likelihood", sample)
+        choice = Choice(own, smoother.scale(sample, first_reach(sample)), reason)
+    else:
+        choice = _searched(smoother, sample, by)
+    if (value := second_opinion(choice.smoother, sample, choice.scale)) is None:
+        return choice
+    reason = "Chosen to keep the curve from swinging, since a few rows would decide a score."
+    return Choice(choice.smoother.with_value(value), choice.scale, reason)
+
+
+def _searched(smoother: S, sample: Sample, by: str) -> Choice[S]:
     found = search(smoother, sample, by)
-    reason = _reason(sample, by)
+    reason = f"Chosen for the lowest {RULES[by]}."
+    if by == "auto":
+        reason = _with_allowances("Chosen by corrected GCV", sample)
     if found.end:
         reason += f" It lies at the {found.end} end of the range."
     if found.unresolved:
@@ -55,19 +74,19 @@ def choose(smoother: S, sample: Sample, by: str = "auto") -> Choice[S]:
     return Choice(cast(S, found.smoother), found.scale, reason)
 
 
-def _reason(sample: Sample, by: str) -> str:
-    if by != "auto":
-        return f"Chosen for the lowest {RULES[by]}."
+def _with_allowances(rule: str, sample: Sample) -> str:
+    """Only what was found is named: finding nothing does not show that rows are independent."""
     tamed, spikes = without_spikes(sample)
-    noise = dependence(tamed)
-    allowances = [
-        f"serial correlation (ρ ≈ {noise.correlation:.2f})" * (noise.correlation > 0),
-        f"repeated rows (×{noise.repeats:.2g})" * (noise.repeats >= 1.05),
-        f"{spikes:,} gross outlier{'s' * (spikes > 1)}" * (spikes > 0),
-    ]
-    if found := " and ".join(filter(None, allowances)):
-        return f"Chosen by corrected GCV, allowing for {found}."
-    return "Chosen by corrected GCV; the noise looks independent."
+    noise, allowances = dependence(tamed), []
+    if noise.correlation > 0:
+        # Rows in a cross-section have no order in time, but may still resemble their neighbours.
+        kind = "serial correlation" if sample.is_series else "likeness between neighbouring rows"
+        allowances.append(f"{kind} (ρ ≈ {noise.correlation:.2f})")
+    if noise.repeats >= 1.05:
+        allowances.append(f"repeated rows (×{noise.repeats:.2g})")
+    if spikes:
+        allowances.append("1 gross outlier" if spikes == 1 else f"{spikes:,} gross outliers")
+    return f"{rule}, allowing for {' and '.join(allowances)}." if allowances else f"{rule}."
 
 
 def with_df(smoother: S, sample: Sample, df: float) -> S:

@@ -46,6 +46,8 @@ def serial(y: Floats) -> Serial:
     tests = [(y, _CLEAR), (y[third:], _CLEAR_IN_PART), (y[:-third], _CLEAR_IN_PART)]
     if len(y) < _FEWEST or any(_evidence(part) < needed for part, needed in tests):
         return Serial()
+    if _too_smooth_for_noise(y):
+        return Serial()
     fit = _whittle(y)
     as_curve = _COST_OF_A_PEAK * fit.term / (fit.term + _HALF_COST_TERM)
     deviance = np.where(fit.excess, np.minimum(fit.misfit, as_curve), fit.misfit).sum(axis=2)
@@ -58,6 +60,17 @@ def serial(y: Floats) -> Serial:
         float(np.tanh(np.sum(belief * log_inflation) / 2)),
         float(np.cov(long_run.ravel(), aweights=belief.ravel(), bias=True)),
     )
+
+
+def _too_smooth_for_noise(y: Floats) -> bool:
+    """Under AR(1), each second difference tends to undo the last: they correlate at −½ or less.
+
+    In a cycle that is sampled finely they do not, however irregular it is.
+    """
+    bends = np.diff(y, 2)
+    signs = np.sign(bends - np.median(bends))
+    correlation = np.sin(np.pi / 2 * np.mean(signs[1:] * signs[:-1]))  # Sheppard, 1899.
+    return bool(correlation > -0.5 + max(0.25, 3 / len(y) ** 0.5))
 
 
 def _evidence(y: Floats) -> float:

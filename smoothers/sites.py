@@ -56,6 +56,13 @@ class Sites:
         start = np.searchsorted(self.x, at - distance)
         return np.array([start, np.searchsorted(self.x, at + distance, side="right")])
 
+    def rank(self, at: Floats) -> Floats:
+        """The share of the rows below each site, with half of its own; linear between sites."""
+        after = np.searchsorted(self.x, at).clip(1, len(self) - 1)
+        low, high = (self.starts[site] + self.starts[site + 1] for site in (after - 1, after))
+        along = np.clip((at - self.x[after - 1]) / (self.x[after] - self.x[after - 1]), 0, 1)
+        return (low + along * (high - low)) / (2 * len(self.row_x))
+
     def rounding(self, at: Floats, distance: Floats) -> Floats:
         """How far two distances from `at` may differ and still be equal in other units."""
         of_offset = min(1e-15 * abs(self.origin), 1e-3 * self.usual_gap)

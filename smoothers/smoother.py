@@ -54,6 +54,18 @@ class Smoother(ABC):
     def scale(self, sample: Sample, df: float) -> Scale:
         """The values from one that spends roughly `df` up to the smoothest of any use."""
 
+    def for_automatic(self) -> Self:
+        """Itself, with the settings left open that an automatic fit needs turned on."""
+        return replace(self, **{"widen": True}) if getattr(self, "widen", False) is None else self
+
+    def adapted_to(self, sample: Sample) -> Self:
+        """Itself, with whatever it learns from a sample other than the amount of smoothing."""
+        return self
+
+    def own_choice(self, sample: Sample) -> Self | None:
+        """Its automatic smoothing, if it has a better way to find that here than a search."""
+        return None
+
     def with_room(self, sample: Sample, df: float) -> Self:
         """Itself, with any default lifted that would stop it from spending `df` freely."""
         return self

@@ -114,6 +114,20 @@ class Tree:
             moments = below.swapaxes(0, 1) @ chebvander(self.unit(parents, x), BLOCK - 1)
             amounts[:, self.slot[parents]] = moments.swapaxes(0, 1) @ _MOMENTS_TO_PROXIES
 
+    def cut_at(self, places: Floats) -> Ints:
+        """The slots of the fewest nodes that cover all x, with none reaching across a place."""
+        x, nodes, whole = self.x.reshape(-1)[BLOCK:], np.array([1]), []
+        while len(nodes):
+            start, stop = self.extent(nodes)
+            after, before = (
+                np.searchsorted(places, x[start], "right"),
+                np.searchsorted(places, x[stop - 1]),
+            )
+            cut = ((after < before) | np.isinf(self.width[nodes])) & (nodes < self.bottom)
+            whole.append(nodes[~cut & (start < stop)])
+            nodes = (2 * nodes[cut & (start < stop), None] + [0, 1]).ravel()
+        return self.slot[np.concatenate(whole)]
+
     def tile(self, start: Ints, stop: Ints) -> Ints:
         """Per row, the fewest nodes that tile the bottom blocks from start up to stop."""
         levels = np.arange(max(1, int((stop - start).max())).bit_length())[:, None]

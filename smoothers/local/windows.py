@@ -49,7 +49,7 @@ def _grain(kernel: Kernel, width: float, rows: float) -> Grain:
     return Grain(width, rows, steps=kernel.power == 0, cusps=kernel.power == 1)
 
 
-def _window(sites: Sites, x0: Floats, kernel: Kernel, radius: Floats) -> Window:
+def window_of(sites: Sites, x0: Floats, kernel: Kernel, radius: Floats) -> Window:
     """Rows exactly on the edge are in if the kernel has weight there, whatever the rounding."""
     radius = np.clip(radius, sites.resolution, 1e9 * sites.range)
     slack = np.minimum(sites.rounding(x0, radius), radius / 2)
@@ -66,7 +66,7 @@ class FixedWidth:
         return _grain(self.kernel, self.bandwidth * (1.4 if self.kernel.compact else 2.4), np.inf)
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
-        return _window(sites, x0, self.kernel, np.full(len(x0), self.bandwidth))
+        return window_of(sites, x0, self.kernel, np.full(len(x0), self.bandwidth))
 
     def for_loocv(self, sites: Sites) -> "FixedWidth":
         return self
@@ -86,7 +86,7 @@ class Span:
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
         radius = distance_to_nth(sites.row_x, x0, self.count) * max(self.span, 1) ** 0.5
-        window = _window(sites, x0, self.kernel, radius)
+        window = window_of(sites, x0, self.kernel, radius)
         if not self.kernel.compact:
             return window
         # Where every neighbour lies on the edge the kernel gives them nothing: count them equally.
@@ -120,10 +120,10 @@ class Neighbours:
 
     def at(self, sites: Sites, x0: Floats, nearest: Floats) -> Window:
         radius = distance_to_nth(sites.row_x, x0, self.count)
-        window = _window(sites, x0, KERNELS["uniform"], radius)
+        window = window_of(sites, x0, KERNELS["uniform"], radius)
         rim = radius - (window.reach - window.radius)
-        inside = np.where(rim > 0, _rows_within(sites, x0, rim), 0)
-        tied = _rows_within(sites, x0, window.reach) - inside
+        inside = np.where(rim > 0, rows_within(sites, x0, rim), 0)
+        tied = rows_within(sites, x0, window.reach) - inside
         return replace(window, rim=rim, share=(self.count - inside) / tied)
 
     def for_loocv(self, sites: Sites) -> "Neighbours":
@@ -132,6 +132,6 @@ class Neighbours:
         return Neighbours(min(self.count + 1, len(sites.row_x)))
 
 
-def _rows_within(sites: Sites, x0: Floats, distance: Floats) -> Floats:
+def rows_within(sites: Sites, x0: Floats, distance: Floats) -> Floats:
     start, stop = sites.starts[sites.within(x0, distance)]
     return stop - start

@@ -1,5 +1,6 @@
 """The smoothing methods, one to a file."""
 
+from smoothers.methods.adaptive import AdaptiveSpline
 from smoothers.methods.loess import Loess
 from smoothers.methods.nearest import KNearest
 from smoothers.methods.polynomial import LocalPolynomial
@@ -11,4 +12,5 @@ METHODS: dict[str, type[Smoother]] = {
     "loess": Loess,
     "knn": KNearest,
     "spline": SmoothingSpline,
+    "adaptive": AdaptiveSpline,
 }

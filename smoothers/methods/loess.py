@@ -7,6 +7,7 @@ from smoothers.errors import InputError
 from smoothers.fit import Fit
 from smoothers.kernels import KERNELS, peak
 from smoothers.local.engine import DEGREES, LocalEngine
+from smoothers.local.widened import widened
 from smoothers.local.windows import Span, rows_in_span
 from smoothers.robust import RobustFit, pseudo_values
 from smoothers.sample import Sample
@@ -21,12 +22,17 @@ class Loess(Smoother):
     A larger span is smoother. This is R's `loess(surface="direct")`. With `robust`, rows with
     large residuals are down-weighted, as by R's `family="symmetric"`. The fit then follows the
     bulk of the rows and not their mean, so it runs low on skewed counts.
+
+    With `widen`, the window grows across gaps and between clumps, where the curve would swing.
+    Left as None, it is on if the span is chosen by the automatic rule, and off otherwise. It also
+    starts the robust rounds without any gross outlier, which could get a whole window rejected.
     """
 
     span: float | None = None
     degree: int = 2
     kernel: str = "tricube"
     robust: bool = False
+    widen: bool | None = None
 
     title = "Loess"
     parameter = "span"
@@ -49,7 +55,10 @@ class Loess(Smoother):
                 f"A span of {span:g} holds none of the {sample.n:,} rows. "
                 f"Use at least 1/{sample.n}."
             )
-        return LocalEngine(sample, Span(KERNELS[self.kernel], span, count), int(self.degree))
+        rule, degree = Span(KERNELS[self.kernel], span, count), int(self.degree)
+        return LocalEngine(
+            sample, widened(rule, degree, sample.sites) if self.widen else rule, degree
+        )
 
     def less_biased(self, sample: Sample) -> LocalEngine:
         return of_higher_order(self.engine(sample))
@@ -61,7 +70,7 @@ class Loess(Smoother):
         return Scale(min(rough, 1), 2, step=1 / sample.n)
 
     def _fit(self, sample: Sample) -> Fit:
-        return (RobustFit if self.robust else Fit)(self, sample)
+        return RobustFit(self, sample, bool(self.widen)) if self.robust else Fit(self, sample)
 
     def scored(self, sample: Sample) -> Sample:
         if not self.robust:

@@ -9,6 +9,7 @@ from smoothers.arrays import DAY, Floats
 from smoothers.bands import of_higher_order
 from smoothers.kernels import KERNELS, peak
 from smoothers.local.engine import DEGREES, LocalEngine
+from smoothers.local.widened import widened
 from smoothers.local.windows import FixedWidth
 from smoothers.plug_in import plug_in_bandwidth
 from smoothers.sample import Sample
@@ -25,11 +26,15 @@ class LocalPolynomial(Smoother):
     A larger bandwidth h is smoother. It is the radius of a compact kernel and the standard
     deviation of the Gaussian, in x's units; for dates, a number of days or a timedelta.
     Degree 0 is Nadaraya–Watson, which flattens slopes at the edges and where x is uneven.
+
+    With `widen`, the window grows where x is sparse, so the curve has no gaps or spikes. Left as
+    None, it is on if the bandwidth is chosen by the automatic rule, and off otherwise.
     """
 
     bandwidth: float | None = None
     degree: int = 1
     kernel: str = "epanechnikov"
+    widen: bool | None = None
 
     title = "Local polynomial"
     parameter = "bandwidth"
@@ -48,8 +53,10 @@ class LocalPolynomial(Smoother):
         check_choice("kernel", self.kernel, KERNELS)
 
     def engine(self, sample: Sample) -> LocalEngine:
-        rule = FixedWidth(KERNELS[self.kernel], self._chosen())
-        return LocalEngine(sample, rule, int(self.degree))
+        rule, degree = FixedWidth(KERNELS[self.kernel], self._chosen()), int(self.degree)
+        return LocalEngine(
+            sample, widened(rule, degree, sample.sites) if self.widen else rule, degree
+        )
 
     def less_biased(self, sample: Sample) -> LocalEngine:
         # From a mean or a line to a quadratic, a flat kernel's band would grow by half.

@@ -57,6 +57,16 @@ class Basis:
             values += beyond[:, None] * self._values(inside, first, 1)
         return first, values
 
+    def spline(self, x: Floats, coefficients: Floats) -> Floats:
+        """Its values at x; with several rows of coefficients, one row for each."""
+        first, values = self.at(x)
+        return sum(values[:, k] * coefficients[..., first + k] for k in range(WIDTH))
+
+    @cached_property
+    def centres(self) -> Floats:
+        """Greville's points: coefficients on a straight line against these give that line."""
+        return np.convolve(np.pad(self.knots, 2, mode="edge"), np.ones(3) / 3, "valid")
+
     def _values(self, scaled: Floats, first: Ints, derivative: int = 0) -> Floats:
         places = WIDTH * np.arange(len(first))[:, None] + ((first[:, None] + np.arange(WIDTH)) & 3)
         return self._combs(scaled, derivative).take(places)

@@ -1,6 +1,8 @@
 """The smoothing spline at one λ: a banded factor, and no further look at the rows."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from smoothers.arrays import Bools, Floats, Ints
 from smoothers.engine import Grain, Neighbourhood, Reading
 from smoothers.spline.banded import WIDTH, Factor, band_of, blocks_of, square_roots
-from smoothers.spline.basis import Problem
+from smoothers.spline.basis import Basis, Problem
 from smoothers.tree import Load
 
 _POINTS_PER_PASS = 1 << 14
@@ -16,21 +18,49 @@ _POINTS_PER_PASS = 1 << 14
 _LOOSE = 100
 
 
-class SplineEngine:
-    def __init__(self, problem: Problem, weight: Load, penalty: float) -> None:
-        self.basis, self.weight, self.penalty = problem.basis, weight, penalty
-        rows = np.hstack(
-            [min(penalty, problem.stiffest) ** 0.5 * self.basis.penalty_rows, problem.data_rows]
-        )
-        self.factor = Factor(rows)
+class SplineSmoothing(ABC):
+    """What all penalised splines answer alike: they have no window, and every row counts."""
+
+    basis: Basis
 
     @property
     def grain(self) -> Grain:
         return Grain(np.inf, len(self.basis.sites.row_x) / min(self.basis.size, 32))
 
     @property
-    def for_loocv(self) -> "SplineEngine":
+    def for_loocv(self) -> Self:
         return self
+
+    def reach(self, at: Floats) -> Floats:
+        return np.full(len(at), np.inf)
+
+    def unsupported(self, at: Floats) -> Bools:
+        return np.zeros(len(at), bool)
+
+    def neighbourhood(self, x0: float) -> Neighbourhood:
+        # Where Silverman's kernel first crosses zero.
+        return Neighbourhood(0.75 * np.pi * 2**0.5 * self._silverman(x0)[0], "Silverman's kernel")
+
+    def raw_kernel(self, x0: float, x: Floats) -> Floats:
+        bandwidth, peak = self._silverman(x0)
+        u = np.abs(x - x0) / bandwidth / 2**0.5
+        return peak * 2**0.5 * np.exp(-u) * np.sin(u + np.pi / 4)
+
+    def local_polynomial(self, x0: float, x: Floats) -> None:
+        return None
+
+    @abstractmethod
+    def _silverman(self, x0: float) -> tuple[float, float]:
+        """The bandwidth and the peak of the kernel that the weights tend to (Silverman, 1984)."""
+
+
+class SplineEngine(SplineSmoothing):
+    def __init__(self, problem: Problem, weight: Load, penalty: float) -> None:
+        self.basis, self.weight, self.penalty = problem.basis, weight, penalty
+        rows = np.hstack(
+            [min(penalty, problem.stiffest) ** 0.5 * self.basis.penalty_rows, problem.data_rows]
+        )
+        self.factor = Factor(rows)
 
     def read(
         self, at: Floats, sums: Sequence[Load], squares: Sequence[Load] = (), derivative: int = 0
@@ -66,8 +96,7 @@ class SplineEngine:
         return np.concatenate(totals)
 
     def shape(self, x0: Floats, x: Floats) -> Floats:
-        along = self.basis.at(x)
-        return np.array([_combine(*along, spline) for spline in self._kernels(x0)])
+        return self.basis.spline(x, self._kernels(x0))
 
     def left_out(self, sites: Ints, load: Load) -> Floats:
         if not len(sites) or len(self.basis.sites) < 3:  # One x alone fixes no line.
@@ -84,24 +113,9 @@ class SplineEngine:
             estimates[place] = engine.read(self.basis.sites.x[[site]], [rest]).sums[0, 0]
         return estimates
 
-    def reach(self, at: Floats) -> Floats:
-        return np.full(len(at), np.inf)
-
-    def unsupported(self, at: Floats) -> Bools:
-        return np.zeros(len(at), bool)
-
-    def neighbourhood(self, x0: float) -> Neighbourhood:
-        # Where Silverman's kernel first crosses zero.
-        return Neighbourhood(0.75 * np.pi * 2**0.5 * self._bandwidth(x0), "Silverman's kernel")
-
-    def raw_kernel(self, x0: float, x: Floats) -> Floats:
+    def _silverman(self, x0: float) -> tuple[float, float]:
         bandwidth = self._bandwidth(x0)
-        u = np.abs(x - x0) / bandwidth / 2**0.5
-        height = (bandwidth / self.basis.sites.range) ** 3 / self.penalty
-        return height * np.exp(-u) * np.sin(u + np.pi / 4) / 2
-
-    def local_polynomial(self, x0: float, x: Floats) -> None:
-        return None
+        return bandwidth, (bandwidth / self.basis.sites.range) ** 3 / self.penalty / 8**0.5
 
     def _bandwidth(self, x0: float) -> float:
         """(λ / density)^¼, with the density of the weight within about that distance."""

@@ -1,0 +1,68 @@
+"""A check on a score's choice, against the adaptive spline's curve.
+
+A score looks only at the rows, and takes them all to be equally noisy. So a few noisy rows in a
+sparse tail can decide it, and it cannot see a curve swing across a gap.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from smoothers.adaptive.learning import favoured_engine, learn
+from smoothers.arrays import Floats
+from smoothers.dependence import dependence
+from smoothers.engine import Engine
+from smoothers.outliers import without_spikes
+from smoothers.sample import Sample
+from smoothers.scale import Scale
+
+if TYPE_CHECKING:
+    from smoothers.smoother import Smoother
+
+_POINTS = 100
+_BETWEEN_ROWS = 0.05  # What evenly spaced points count for, beside points that follow the rows.
+_OVERSHOOT_ALLOWED = 0.15  # As a share of the range of y.
+_FAR_CLOSER = 2
+_FEW_ROWS = 15  # With fewer, a score is mostly chance, and tends to pick a straight line.
+
+
+class _Misfit:
+    """How far a curve is from the adaptive spline's, and from the range of y, in units of y²."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample, sites = sample, sample.sites
+        rows = sites.row_x[((np.arange(_POINTS) + 0.5) * sample.n / _POINTS).astype(np.intp)]
+        even = np.linspace(sites.x[0], sites.x[-1], _POINTS)
+        self._at, back = np.unique(np.append(rows, even), return_inverse=True)
+        self._weights = np.bincount(back, np.repeat([1, _BETWEEN_ROWS], _POINTS))
+        low, high = sample.centred_y.min(), sample.centred_y.max()
+        self._limits = np.array([low, high]) + _OVERSHOOT_ALLOWED * (high - low) * np.array([-1, 1])
+        blend, complete = learn(sample)
+        self.has_reference = complete and not dependence(sample).correlation
+        self._reference = self._curve(favoured_engine(sample, blend))
+
+    def _curve(self, engine: Engine) -> Floats:
+        return engine.read(self._at, [self.sample.response]).sums[0]
+
+    def __call__(self, smoother: "Smoother") -> float:
+        curve = self._curve(smoother.engine(self.sample))
+        overshoot = np.abs(curve - curve.clip(*self._limits)).max()
+        distance = np.average((curve - self._reference) ** 2, weights=self._weights)
+        return float(np.nan_to_num(distance + overshoot**2, nan=np.inf))
+
+
+def second_opinion(chosen: "Smoother", sample: Sample, scale: Scale) -> float | None:
+    """A smoother value that is far closer to the adaptive spline, if there is one."""
+    tamed, _ = without_spikes(sample)
+    misfit = tamed.remember("misfit", lambda: _Misfit(tamed))
+    if not misfit.has_reference or (own := misfit(chosen)) <= 1e-9 * tamed.variance:
+        return None
+    few = sample.n / dependence(tamed).repeats < _FEW_ROWS
+    best, least = None, own if few else own / _FAR_CLOSER
+    for value in scale.grid():
+        if few or value > (chosen.value or 0):
+            if (found := misfit(chosen.with_value(value))) < least:
+                best, least = value, found
+            elif found > 4 * own and not few:
+                break
+    return best
