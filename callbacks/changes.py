@@ -12,7 +12,7 @@ from layouts.data_controls import SIZES
 from layouts.link import parsed, reset
 from layouts.scene import Scene
 from layouts.source import READ_KEYS
-from layouts.state import State, number, one_of, text
+from layouts.state import OWN_DATA, State, number, one_of, text
 from layouts.text import parse_duration, rounded
 from layouts.views import VIEWS
 from smoothers import InputError
@@ -46,7 +46,7 @@ _RESETS: dict[str, tuple[str, ...]] = {
     "view": ("part", "show", "tool", "drawn"),
     "part": ("show", "drawn"),
     "edge": ("x0", "xrange", "yrange"),
-    "lesson": ("step", "band", "scores"),
+    "lesson": ("step", "band", "scores", "explain"),
 }
 
 
@@ -88,17 +88,32 @@ def _method(scene: Scene, method: Any) -> State:
         return reset(state, "smooth")
 
 
+def _widen(scene: Scene, ticked: Any) -> State:
+    return scene.state.but(widen=bool(parsed("widen", ticked)))
+
+
+def _still_widened(scene: Scene, state: State) -> State:
+    """Taking over from the automatic smoothing must not switch the widening off."""
+    taken_over = scene.state.automatic and not state.automatic
+    if taken_over and state.widen is None and scene.rule == "auto":
+        return state.but(widen=True)
+    return state
+
+
 def _data(scene: Scene, key: Any) -> State:
     """A simulation's noise says nothing of the noise in other data."""
     state = with_key(scene.state, "data", key)
-    return state if state.data in TRUTHS or state is scene.state else reset(state, "noise")
+    if state is scene.state:
+        return state
+    state = state.opening(state.data) if state.data in OWN_DATA else reset(state, "explain")
+    return state if state.data in TRUTHS else reset(state, "noise")
 
 
 def _upload(scene: Scene, replaces_lost: Any) -> State:
     """A file that replaces an expired one keeps the settings; any other starts afresh."""
     if scene.state.data == "upload" and replaces_lost:
         return scene.state
-    return reset(scene.state, *_DATA, "noise", "lesson", "step").but(data="upload")
+    return reset(scene.state, *_DATA, "noise", "lesson", "step").opening("upload")
 
 
 def _log(key: str, scene: Scene, ticked: Any) -> State:
@@ -126,6 +141,7 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "typed": _type,
     "automatic": _automatic,
     "method": _method,
+    "widen": _widen,
     "data": _data,
     "upload": _upload,
     "view": _view,
@@ -153,4 +169,4 @@ def changed(scene: Scene, name: str, value: Any) -> State:
         raise
     except (ValueError, TypeError) as error:  # From a parser, on a value that no control sends.
         raise InputError(f"{name} cannot be {value!r:.40}: {error}.") from None
-    return checked(state)[0]
+    return checked(_still_widened(scene, state))[0]

@@ -18,7 +18,9 @@ def scene_of(state: State, supply: Supply) -> Scene:
 def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
     """A link that names only a lesson's step takes the rest from that step."""
     looks = {"theme": state.theme, "present": state.present}
-    state, notes = from_link(link, start.but(**looks))
+    # Only an empty link gets the opening picture: in any other, a key left out is its default.
+    base = State(data=start.data) if link.strip("?") else start
+    state, notes = from_link(link, base.but(**looks))
     state, problems = checked(state)
     if state.lesson and "data=" not in link:
         step = lessons()[state.lesson].steps[state.step - 1]

@@ -71,7 +71,7 @@ class Supply:
 
     @property
     def start(self) -> State:
-        return State(data="file") if self.file else State()
+        return State().opening("file") if self.file else State()
 
     def own_data(self) -> dict[str, str]:
         names = {"file": self.file.name} if self.file else {}

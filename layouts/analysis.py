@@ -1,7 +1,7 @@
 """The data, the fit and the truth that follow from one state."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import Protocol, Self, TypeVar
 
@@ -68,11 +68,19 @@ class Analysis:
         """The method with its settings, apart from the amount of smoothing."""
         method = METHODS[self.state.method]
         asked = {field.name: getattr(self.state, field.name, None) for field in fields(method)}
-        return method(**{name: value for name, value in asked.items() if value is not None})
+        template = method(**{name: value for name, value in asked.items() if value is not None})
+        if not template.has("widen") or self.state.widen is not None:
+            return template
+        # Smoothing that a link gives keeps its textbook meaning, unless the link says to widen.
+        by_default_rule = self._rule_for(template) == "auto"
+        return replace(template, **{"widen": self.state.automatic and by_default_rule})
 
     @property
     def rule(self) -> str:
-        usable = self.state.by != "plugin" or self.template.has_plug_in
+        return self._rule_for(self.template)
+
+    def _rule_for(self, smoother: Smoother) -> str:
+        usable = self.state.by != "plugin" or smoother.has_plug_in
         return self.state.by if usable else "auto"
 
     @cached_property
@@ -88,6 +96,8 @@ class Analysis:
     @cached_property
     def smoother(self) -> Smoother:
         state, chosen = self.state, self.choice.smoother
+        if state.edits:
+            chosen = chosen.adapted_to(self.sample)
         if state.smooth is not None:
             smoother = chosen.with_value(state.smooth)
             if state.smooth < self.scale.rough:

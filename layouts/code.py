@@ -14,10 +14,11 @@ POINTS_FILE = "smoothscope-points.csv"
 
 def call(settings: Any) -> str:
     """A dataclass as the code that makes it. repr keeps users' text inside its quotes."""
-    values = {
-        field.name: (getattr(settings, field.name), field.default) for field in fields(settings)
-    }
-    given = [f"{name}={value!r}" for name, (value, default) in values.items() if value != default]
+    given = [
+        f"{field.name}={value!r}"
+        for field in fields(settings)
+        if field.repr and (value := getattr(settings, field.name)) != field.default
+    ]
     return f"{type(settings).__name__}({', '.join(given)})"
 
 
@@ -54,6 +55,8 @@ lower, upper = fit.band(at, {band})
 def r_code(scene: Scene) -> str | None:
     if (fitting := scene.smoother.in_r(scene.sample)) is None:
         return None
+    if getattr(scene.smoother, "widen", False):
+        fitting = f"# R does not widen its window, so it differs where x is sparse.\n{fitting}"
     return f"""points <- read.csv("{POINTS_FILE}")
 x <- points$x; y <- points$y; w <- points$weight
 at <- seq(min(x), max(x), length.out = 401)

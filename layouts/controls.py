@@ -7,6 +7,7 @@ import numpy as np
 from layouts.control import Control, Options, named
 from layouts.data_controls import DATA, READING, ROWS, SAMPLE
 from layouts.scene import Scene
+from layouts.state import OWN_DATA
 from layouts.text import figure
 from layouts.views import VIEWS
 from smoothers.bands import KINDS
@@ -37,7 +38,7 @@ def _slider_place(scene: Scene) -> int:
 
 
 def _rules(scene: Scene) -> Options:
-    rules = RULES | {"auto": "Corrected GCV (default)"}
+    rules = RULES | {"auto": f"{scene.template.default_rule} (default)"}
     return {
         key: name for key, name in rules.items() if key != "plugin" or scene.template.has_plug_in
     }
@@ -75,6 +76,13 @@ SMOOTHER = (
     ),
     Control("robust", "Robust to outliers", "switch", when=_has("robust")),
     Control(
+        "widen",
+        "Widen where sparse",
+        "switch",
+        when=_has("widen"),
+        value=lambda s: vars(s.template)["widen"],
+    ),
+    Control(
         "smoothing", _smoothing_label, "slider", value=_slider_place, steps=(0, SLIDER_STEPS, 1)
     ),
     Control(
@@ -92,7 +100,7 @@ OPTIONS = (
         "level", "Level", "buttons", {level: f"{level:.0%}" for level in (0.8, 0.9, 0.95, 0.99)}
     ),
     Control("textbook", "Textbook band", "switch"),
-    Control("scores", "Show the score curves", "switch"),
+    Control("scores", "Show the score curves", "switch", when=lambda s: s.state.explain),
 )
 TOOLBAR = (
     Control(
@@ -121,6 +129,12 @@ TOOLBAR = (
         lambda s: {one.label: one.label for one in s.dataset.series},
         lambda s: s.state.group and s.state.view != "table",
         lambda s: s.series.label,
+    ),
+    Control(
+        "explain",
+        "Show how the curve is made",
+        "switch",
+        when=lambda s: s.state.view == "fit" and (s.state.data in OWN_DATA or not s.state.explain),
     ),
     Control("tool", "The pointer", "buttons", _tools, lambda s: len(_tools(s)) > 1),
     Control("at", "x₀", "text", when=_in_view("at"), value=lambda s: s.x_axis.text(s.x0)),

@@ -1,6 +1,7 @@
 """Layers that several views draw: the rows, a curve, its band, the truth and the probe."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from smoothers import Fit
 from smoothers.arrays import Floats
 
 _SHADES = 4
+_MOST_ON_A_CURVE, _MOST_SEARCHED = 2001, 50_001
+_EXTREMES = (np.argmin, np.argmax)
 
 
 def data_plot(scene: Scene, x: Axis | None = None, y: Axis | None = None) -> Plot:
@@ -84,10 +87,32 @@ def draw_points(
         )
 
 
+def _wiggles_in_view(scene: Scene) -> float:
+    return scene.fit.df * min(1, scene.x_axis.width / scene.sample.sites.range)
+
+
 def fine_grid(scene: Scene) -> Floats:
-    """Enough points for every wiggle in view."""
-    wiggles = scene.fit.df * min(1, scene.x_axis.width / scene.sample.sites.range)
-    return scene.grid(int(np.clip(4 * wiggles, 401, 2001)))
+    """Enough points for every wiggle in view; or if they are too many, for the outermost."""
+    wanted = 4 * _wiggles_in_view(scene)
+    if wanted <= _MOST_ON_A_CURVE:
+        return scene.grid(int(max(wanted, 401)))
+    extremes = scene.series.remember(("extremes", scene.x_axis), lambda: _extreme_rows(scene))
+    return np.union1d(scene.grid(), extremes)
+
+
+def _extreme_rows(scene: Scene) -> Floats:
+    """The x of the highest and the lowest row in each narrow strip of the view."""
+    sites, means = scene.sample.sites, scene.sample.site_means
+    edges = np.linspace(*scene.visible_ends, 2 * _MOST_ON_A_CURVE // 5) - sites.origin
+    strips = pairwise(np.unique(np.searchsorted(sites.x, edges)))
+    rows = [start + pick(means[start:stop]) for start, stop in strips for pick in _EXTREMES]
+    return sites.x[np.array(rows, np.intp)] + sites.origin
+
+
+def grid_for_turns(scene: Scene) -> Floats:
+    """Finer than can be drawn, so that a narrow peak is not missed, except during a drag."""
+    most = _MOST_ON_A_CURVE if scene.state.draft else _MOST_SEARCHED
+    return scene.grid(int(np.clip(4 * _wiggles_in_view(scene), 401, most)))
 
 
 def draw_curve(
@@ -104,8 +129,10 @@ def draw_curve(
 
 def band_name(scene: Scene) -> str:
     state = scene.state
-    method = "textbook" if state.textbook else "corrected"
-    return f"{100 * state.level:g}% {state.band_kind} band, {method}"
+    name = f"{100 * state.level:g}% {state.band_kind} band"
+    if state.textbook:
+        return f"{name}, textbook"
+    return f"{name}, corrected" if state.explain else name
 
 
 def band_at(scene: Scene, x: Floats) -> tuple[Floats, Floats]:

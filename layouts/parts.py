@@ -18,6 +18,7 @@ from layouts.view import SLOTS, button
 from layouts.views import VIEWS, fit
 from smoothers import InputError
 from smoothers.data.simulated import TRUTHS
+from smoothers.data.skew import skewed_axes
 
 _PRESENTED = ("method", "kernel", "degree", "smoothing", "typed", "automatic")
 
@@ -89,13 +90,24 @@ def _detail(value: float) -> str:
 
 
 def _offers(scene: Scene) -> Iterator[Any]:
-    """Other ways to read the columns in use, each one click away."""
+    """Other ways to read or show the columns in use, each one click away."""
     source, recipe = scene.source, scene.source.recipe(scene.state)
     in_use = (None, recipe.x, recipe.y, recipe.weight, recipe.group, recipe.filter)
     for offer in source.table.offers if source.table else ():
         if offer.column in in_use:
             changes = changes_for(offer.options, read_options(scene.state))
             yield html.P([offer.message, button(offer.label, changes)])
+    if scene.state.data in OWN_DATA and scene.state.view == "fit":
+        yield from _offer_of_logs(scene)
+
+
+def _offer_of_logs(scene: Scene) -> Iterator[Any]:
+    dataset, recipe = scene.dataset, scene.dataset.recipe
+    skewed = dataset.remember("skewed", lambda: skewed_axes(dataset))
+    if names := " and ".join(f"“{getattr(recipe, axis)}”" for axis in skewed):
+        label = "Use log scales" if len(skewed) > 1 else "Use a log scale"
+        changes = {f"log{axis}": True for axis in skewed}
+        yield html.P([f"Most rows crowd at the low end of {names}.", button(label, changes)])
 
 
 def paper_figure(scene: Scene) -> dict[str, Any]:

@@ -115,6 +115,7 @@ class State:
     kernel: str | None = key(None, one_of(KERNELS))
     degree: int | None = key(None, number(0, 3, whole=True))
     robust: bool = key(False, flag)
+    widen: bool | None = key(None, flag)
     knots: int | None = key(None, number(4, MOST_KNOTS, whole=True))
     smooth: float | None = key(None, number())
     df: float | None = key(None, number(1, MOST_DF))
@@ -123,6 +124,7 @@ class State:
     level: float = key(0.95, number(0.5, 0.999))
     textbook: bool = key(False, flag)
 
+    explain: bool = key(True, flag)
     scores: bool = key(True, flag)
     view: str = key("fit", text)
     part: str | None = key(None, text)
@@ -143,6 +145,11 @@ class State:
 
     def but(self, **changes: Any) -> "State":
         return replace(self, **changes)
+
+    def opening(self, data: str) -> "State":
+        """How a person's own data are first shown. A link spells it out, so no default changes."""
+        look = {"view": "fit", "part": None, "show": (), "drawn": None, "explain": False}
+        return self.but(data=data, method="adaptive", robust=False, widen=None, by="auto", **look)
 
     @property
     def band_kind(self) -> str:

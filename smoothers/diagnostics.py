@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.signal import find_peaks
 
 from smoothers.arrays import Floats, Ints, ranges
 from smoothers.bands import slope_band
@@ -42,14 +43,37 @@ class Turn(NamedTuple):
     x: float
     peak: bool  # Otherwise a valley.
     significant: bool
+    prominence: float  # How far it stands out, from its neighbours and from the usual level.
 
 
-def turns(x: Floats, slope: Floats, lower: Floats, upper: Floats) -> list[Turn]:
-    """Where the slope changes sign. A turn is significant if the band clears zero on each side."""
-    changes = np.flatnonzero(slope[:-1] * slope[1:] < 0)
-    clear = np.logical_or.reduceat((lower > 0) | (upper < 0), np.append(0, changes + 1))
-    places = x[changes] - slope[changes] * np.diff(x)[changes] / np.diff(slope)[changes]
-    return list(map(Turn, places, slope[changes] > 0, clear[:-1] & clear[1:]))
+def turns(fit: Fit, x: Floats, level: float) -> list[Turn]:
+    """The curve's peaks and valleys among these sorted points, the most prominent first.
+
+    A peak is significant if the slope's band is above zero somewhere on the way up from its foot,
+    and below zero on the way down. So ripples on a tall peak do not make it doubtful.
+    """
+    curve, (lower, upper) = fit.predict(x), fit.slope_band(x, level)
+    known = np.isfinite(curve)
+    x, curve, lower, upper = x[known], curve[known], lower[known], upper[known]
+    if len(x) < 3:
+        return []
+    rises, falls = (np.append(0, np.cumsum(clear)) for clear in (lower > 0, upper < 0))
+    found: list[Turn] = []
+    for sign, before, after in [(1, rises, falls), (-1, falls, rises)]:
+        heights = sign * (curve - np.median(curve))
+        tops, shape = find_peaks(heights, prominence=1e-9 * fit.sample.variance**0.5)
+        approached = before[tops + 1] > before[shape["left_bases"]]
+        left = after[shape["right_bases"] + 1] > after[tops]
+        # The valleys between a spectrum's peaks are deep, but only return to the baseline.
+        sizes = np.minimum(shape["prominences"], np.abs(heights[tops]))
+        places = [_vertex(x[top - 1 : top + 2], heights[top - 1 : top + 2]) for top in tops]
+        found += map(Turn, places, [sign > 0] * len(tops), approached & left, sizes)
+    return sorted(found, key=lambda turn: -turn.prominence)
+
+
+def _vertex(x: Floats, y: Floats) -> float:
+    """The top of the parabola through three points, whose slope is each chord's at its middle."""
+    return float(np.interp(0, -np.diff(y) / np.diff(x), (x[1:] + x[:-1]) / 2))
 
 
 def slope_signs(fit: Fit, x: Floats, level: float) -> Floats:

@@ -85,9 +85,11 @@ class Sample:
 
     @cached_property
     def is_series(self) -> bool:
-        """x is dates, or moves in nearly equal steps with one row at each."""
-        gaps = np.diff(self.sites.row_x[:10_000])
-        return self.dated or bool(np.mean(np.abs(gaps / self.sites.usual_gap - 1) < 0.2) > 0.8)
+        """x is dates, moves in nearly equal steps, or came in order with one row at each."""
+        gaps, steps = np.diff(self.sites.row_x[:10_000]), np.diff(self.order)
+        even = np.mean(np.abs(gaps / self.sites.usual_gap - 1) < 0.2) > 0.8
+        in_order = not self.sites.tied and ((steps > 0).all() or (steps < 0).all())
+        return bool(self.dated or even or in_order)
 
     def in_row_order(self, per_sorted_row: Floats, missing: float = np.nan) -> Floats:
         """One value per row given, with `missing` for the rows left out."""

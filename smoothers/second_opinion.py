@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _POINTS = 100
 _BETWEEN_ROWS = 0.05  # What evenly spaced points count for, beside points that follow the rows.
 _OVERSHOOT_ALLOWED = 0.15  # As a share of the range of y.
+_MOST_FOR_A_SWING = 0.15  # Of the variance of y: no swing is worth ruining the rest of the fit.
 _FAR_CLOSER = 2
 _FEW_ROWS = 15  # With fewer, a score is mostly chance, and tends to pick a straight line.
 
@@ -32,9 +33,10 @@ class _Misfit:
     def __init__(self, sample: Sample) -> None:
         self.sample, sites = sample, sample.sites
         rows = sites.row_x[((np.arange(_POINTS) + 0.5) * sample.n / _POINTS).astype(np.intp)]
-        even = np.linspace(sites.x[0], sites.x[-1], _POINTS)
-        self._at, back = np.unique(np.append(rows, even), return_inverse=True)
-        self._weights = np.bincount(back, np.repeat([1, _BETWEEN_ROWS], _POINTS))
+        bulk, whole = (np.linspace(*ends, _POINTS) for ends in (sites.bulk, sites.x[[0, -1]]))
+        self._at, back = np.unique(np.r_[rows, bulk, whole], return_inverse=True)
+        self._weights = np.bincount(back, np.repeat([1, _BETWEEN_ROWS, 0], _POINTS))
+        self._most_for_a_swing = _MOST_FOR_A_SWING * sample.variance
         low, high = sample.centred_y.min(), sample.centred_y.max()
         self._limits = np.array([low, high]) + _OVERSHOOT_ALLOWED * (high - low) * np.array([-1, 1])
         blend, complete = learn(sample)
@@ -48,7 +50,9 @@ class _Misfit:
         curve = self._curve(smoother.engine(self.sample))
         overshoot = np.abs(curve - curve.clip(*self._limits)).max()
         distance = np.average((curve - self._reference) ** 2, weights=self._weights)
-        return float(np.nan_to_num(distance + overshoot**2, nan=np.inf))
+        return float(
+            np.nan_to_num(distance + min(overshoot**2, self._most_for_a_swing), nan=np.inf)
+        )
 
 
 def second_opinion(chosen: "Smoother", sample: Sample, scale: Scale) -> float | None:
@@ -58,7 +62,7 @@ def second_opinion(chosen: "Smoother", sample: Sample, scale: Scale) -> float | 
     if not misfit.has_reference or (own := misfit(chosen)) <= 1e-9 * tamed.variance:
         return None
     few = sample.n / dependence(tamed).repeats < _FEW_ROWS
-    best, least = None, own if few else own / _FAR_CLOSER
+    best, least = None, own / _FAR_CLOSER
     for value in scale.grid():
         if few or value > (chosen.value or 0):
             if (found := misfit(chosen.with_value(value))) < least:

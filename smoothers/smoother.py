@@ -23,6 +23,7 @@ class Smoother(ABC):
     label: ClassVar[str]  # Its name on a control.
     in_x_units: ClassVar[bool] = False
     formula: ClassVar[str]  # TeX.
+    default_rule: ClassVar[str] = "Corrected GCV"
 
     @property
     def value(self) -> float | None:

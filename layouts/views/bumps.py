@@ -14,7 +14,7 @@ from smoothers.arrays import Floats
 from smoothers.diagnostics import FALLING, FLAT, RISING, Turn, slope_signs, turns
 
 _MAP_SIZE = (24, 160)
-_MOST_LISTED = 8
+_MOST_LISTED, _MOST_MARKED = 8, 40
 _SIGNS = {RISING: ("Rising", "fit"), FALLING: ("Falling", "probe"), FLAT: ("Unclear", "data")}
 _FORMULA = r"""The slope is a weighted sum too, so it has a standard error:
 
@@ -26,15 +26,19 @@ The map tests whether it differs from zero, for all $x$ at once, at each amount 
 def draw(scene: Scene) -> Picture:
     x, fit, level = layers.fine_grid(scene), scene.fit, scene.state.level
     slope, (lower, upper) = fit.slope(x), fit.slope_band(x, level)
-    found = turns(x, slope, lower, upper)
+    found = turns(fit, layers.grid_for_turns(scene), level)
     plot = layers.plot_below(scene, _slope_axis(scene, slope))
     plot.area(x, lower, upper, "fit")
     plot.line(x, slope, "fit")
     plot.rule("ink", y=0, dash="dot")
     plot.rule("probe", x=scene.x0)
     caption = f"With its {100 * level:g}% band. A peak is where it crosses zero going down."
-    panels = [_curve(scene, x, found), Panel("Slope", caption, plot, _FORMULA), _map(scene)]
-    listed = sorted(sorted(found, key=lambda turn: not turn.significant)[:_MOST_LISTED])
+    panels = [
+        _curve(scene, x, found[:_MOST_MARKED]),
+        Panel("Slope", caption, plot, _FORMULA),
+        _map(scene),
+    ]
+    listed = sorted(found, key=lambda turn: not turn.significant)[:_MOST_LISTED]
     heights = fit.predict([turn.x for turn in listed])
     rows = [
         [
@@ -47,7 +51,7 @@ def draw(scene: Scene) -> Picture:
     ]
     sentences = [
         "The curve has no peak or valley at this smoothing." * (not found),
-        f"There are {len(found) - len(listed):,} more." * (len(found) > len(listed)),
+        f"These stand out most, of {len(found):,}." * (len(found) > len(listed)),
         "A bump is real if the map turns from rising to falling across it, at some smoothing.",
     ]
     limits = " to ".join(figure(float(end)) for end in fit.slope_band(scene.x0, level))

@@ -59,7 +59,10 @@ def _rivals(scene: Scene) -> dict[str, tuple[str, dict[str, Any]]]:
 
 def _shown(scene: Scene) -> list[str]:
     offered = list(_rivals(scene))
-    return [key for key in offered if key in scene.state.show] or offered[:_SHOWN_AT_FIRST]
+    first = offered[:_SHOWN_AT_FIRST]
+    if scene.state.method in offered[_SHOWN_AT_FIRST:]:
+        first[-1] = scene.state.method
+    return [key for key in offered if key in scene.state.show] or first
 
 
 def draw(scene: Scene) -> Picture:

@@ -12,6 +12,7 @@ from layouts.scene import Scene
 from layouts.style import dash_of
 from layouts.text import figure
 from layouts.view import Panel, Picture, View, notes, tiles
+from layouts.views.plain_words import plain_words
 from layouts.views.score_panel import score_panel
 from smoothers.probe import Probe
 from smoothers.robust import DOWN_WEIGHTED, RobustFit
@@ -20,15 +21,28 @@ _KERNEL_FORMULA = r"""Every method here is a weighted sum of the $y_i$:
 
 $$\hat f(x_0)=\sum_i l_i(x_0)\,y_i,\qquad \sum_i l_i(x_0)=1$$
 
-The weights $l_i(x_0)$ depend on the $x_i$ alone. They are the *equivalent kernel*."""
+Once the smoothing is set, the weights $l_i(x_0)$ depend on the $x_i$ alone. They are the
+*equivalent kernel*."""
 
 
 def draw(scene: Scene) -> Picture:
+    if not scene.state.explain:
+        return _curve_alone(scene)
     probe = Probe(scene.fit, scene.x0)
     panels, readout = [curve_panel(scene, probe), _kernel_panel(scene, probe)], _readout(scene)
     if not scene.state.scores:
         return Picture(panels, readout, '"a r" 3fr "b r" 2fr / 4fr 1fr')
     return Picture([*panels, score_panel(scene)], readout, '"a c" 3fr "b r" 2fr / 7fr 4fr')
+
+
+def _curve_alone(scene: Scene) -> Picture:
+    panel, readout = curve_panel(scene, None), [plain_words(scene), notes(_data_notes(scene))]
+    if scene.state.x0 is not None:
+        panel.plot.rule("probe", x=scene.x0)
+        readout.insert(0, _estimate(scene))
+    if scene.state.tool == "probe":
+        panel = panel._replace(caption="Click the plot to read the curve there.")
+    return Picture([panel], readout, '"a" 1fr "r" auto / 1fr')
 
 
 def curve_panel(scene: Scene, probe: Probe | None) -> Panel:
@@ -101,34 +115,42 @@ def _kernel_panel(scene: Scene, probe: Probe) -> Panel:
     return Panel("Equivalent kernel", caption, plot, _KERNEL_FORMULA)
 
 
-def _readout(scene: Scene) -> list[Any]:
-    fit, y, x0 = scene.fit, scene.y_axis, np.array([scene.x0])
-    scores = {"LOOCV": figure(fit.survey.loocv, 4), "GCV": figure(fit.gcv, 4)}
-    scores = scores if scene.state.scores else {}
-    # With no band, nothing says that the noise is corrected for, so the se is the one taught.
-    se = fit.standard_error(x0, textbook=scene.state.textbook or scene.state.band == "none")
-    error = f" ± {figure(se[0], 2)} (se)" * (y.kind != "log")
-    estimate = html.Strong(f"At x₀: {y.text(fit.predict(x0)[0])}{error}")
-    interval = None
-    if scene.state.band != "none":
+def _estimate(scene: Scene) -> html.P:
+    state, y, x0 = scene.state, scene.y_axis, np.array([scene.x0])
+    estimate, interval = f"At x₀: {y.text(scene.fit.predict(x0)[0])}", None
+    # Only the textbook band for the curve is a multiple of a standard error about the estimate.
+    has_error = state.band == "none" or (state.textbook and state.band != "prediction")
+    if has_error and y.kind != "log":
+        estimate += f" ± {figure(scene.fit.standard_error(x0, textbook=True)[0], 2)} (se)"
+    if state.band != "none":
         lower, upper = (y.text(end[0]) for end in layers.band_at(scene, x0))
         interval = html.Span(f"{layers.band_name(scene)}: {lower} to {upper}")
-    table = scene.source.table
-    sentences = [
-        scene.choice.reason * scene.state.automatic,
-        f"The kernel, scores and figures are for {scene.series.label}." * (len(scene.groups) > 1),
-        "x₀ is beyond the data, so its estimate is extrapolated." * bool(fit.extrapolated(x0)[0]),
-        "σ̂ and the scores are in powers of ten of y." * (y.kind == "log"),
+    return html.P([html.Strong(estimate), interval], className="estimate")
+
+
+def _data_notes(scene: Scene) -> list[str]:
+    table, beyond = scene.source.table, bool(scene.fit.extrapolated(scene.x0))
+    return [
+        "x₀ is beyond the data, so its estimate is extrapolated." * beyond,
         "Until you let go, this only approximates the robust fit." * scene.is_draft,
-        *fit.notes,
         *scene.dataset.notes,
         "The Table view says how the file was read." * bool(table and table.notes),
     ]
-    return [
-        tiles({"df": figure(fit.df), "σ̂": figure(fit.sigma)} | scores),
-        html.P([estimate, interval], className="estimate"),
-        notes(sentences),
+
+
+def _readout(scene: Scene) -> list[Any]:
+    fit = scene.fit
+    scores = {"LOOCV": figure(fit.survey.loocv, 4), "GCV": figure(fit.gcv, 4)}
+    scores = scores if scene.state.scores else {}
+    sentences = [
+        scene.choice.reason * scene.state.automatic,
+        f"The kernel, scores and figures are for {scene.series.label}." * (len(scene.groups) > 1),
+        "σ̂ and the scores are in powers of ten of y." * (scene.y_axis.kind == "log"),
+        *fit.notes,
+        *_data_notes(scene),
     ]
+    figures = tiles({"df": figure(fit.df), "σ̂": figure(fit.sigma)} | scores)
+    return [figures, _estimate(scene), notes(sentences)]
 
 
 VIEW = View("Fit", draw, tools=("probe", "zoom", "exclude"), controls=("at",))

@@ -50,7 +50,7 @@ class _Posterior(NamedTuple):
 def blend_of(sample: Sample, noise: Dependence, knots: int, profile: Profile) -> Blend:
     design = design_of(sample, knots, profile)
     found = [_posterior(design, sample, noise, prior) for prior in PRIORS]
-    variance = min(one.variance for one in found)
+    variance = min(one.variance for one in found) * noise.repeats
     # No prior is true, so the evidence is tempered, and Mallows's Cp of the mean fit has a say.
     scores = [
         one.log_evidence / 2 - (one.rss / variance + _PRICE_OF_A_DF * one.df) / 8 for one in found
@@ -92,5 +92,5 @@ def _posterior(design: Design, sample: Sample, noise: Dependence, prior: Prior) 
     log_evidence = logs.max() + np.log(shares.sum())
     shares /= shares.sum()
     rss = unexplained + (shares @ dropped) ** 2 @ squares[FREE:]
-    df = shares @ kept @ power[FREE:]
+    df = shares @ kept @ power[FREE:] / noise.repeats
     return _Posterior(spent, shares, log_evidence, rss, df, shares @ misfit / spare)

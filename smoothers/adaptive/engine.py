@@ -1,13 +1,13 @@
 """A blend of splines at one stiffness: one small matrix from sums over rows to coefficients."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
 
+from smoothers.adaptive.basis import QuantileBasis
 from smoothers.adaptive.blend import Blend
 from smoothers.adaptive.modes import Design
-from smoothers.arrays import Floats, Ints
+from smoothers.arrays import Bools, Floats, Ints
 from smoothers.engine import Reading
 from smoothers.sites import distance_to_nth
 from smoothers.spline.banded import WIDTH
@@ -17,11 +17,13 @@ from smoothers.tree import Load
 _POINTS_PER_PASS = 1 << 14
 
 
-class VaryingPenalty(SplineSmoothing, ABC):
+class VaryingPenalty(SplineSmoothing):
     """With no single λ to give Silverman's kernel its width, the fit's own leverage does."""
 
-    @abstractmethod
-    def shape(self, x0: Floats, x: Floats) -> Floats: ...
+    basis: QuantileBasis
+
+    def unsupported(self, at: Floats) -> Bools:
+        return self.basis.unsupported(at)
 
     def _silverman(self, x0: float) -> tuple[float, float]:
         sites = self.basis.sites

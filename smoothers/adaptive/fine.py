@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
+from smoothers.adaptive.basis import QuantileBasis
 from smoothers.adaptive.engine import VaryingPenalty
-from smoothers.adaptive.penalties import QuantileBasis
 from smoothers.arrays import Floats
 from smoothers.memo import Memo
 from smoothers.sample import Sample
@@ -34,7 +34,7 @@ class _StiffenedBasis(QuantileBasis):
 
 
 class FineEngine(VaryingPenalty, SplineEngine):
-    shape = SplineEngine.shape
+    pass
 
 
 class _Penalties:
@@ -48,7 +48,8 @@ class _Penalties:
         tried = [tried[0] * 1e3, *tried, tried[-1] / 1e3]
         gram = band_of(summary) * [1, 2, 2, 2]
         spent = [np.vdot(SplineEngine(self.problem, weight, t).factor.inverse, gram) for t in tried]
-        self._log_df, distinct = np.unique(np.log(spent), return_index=True)
+        rising = np.maximum.accumulate(np.clip(spent, 2, basis.size))  # Whatever the rounding.
+        self._log_df, distinct = np.unique(np.log(rising), return_index=True)
         self._log_penalty = PchipInterpolator(self._log_df, np.log(tried)[distinct])
 
     def for_df(self, df: float) -> float:

@@ -81,7 +81,7 @@ def _precision(sample: Sample, pilot: Blend, noise: Dependence) -> tuple[float, 
     rows, site = ranges(start, stop), np.repeat(np.arange(len(sites)), stop - start)
     weights = sample.weights[rows]
     residuals = (sample.centred_y[rows] - reading.sums[0, site]) * np.sqrt(weights)
-    errors = np.abs(residuals) / np.maximum(1 - weights * reading.own[site], 0.05)
+    errors = np.abs(residuals) / np.maximum(1 - noise.repeats * weights * reading.own[site], 0.05)
 
     count = min(len(picks), sample.n * noise.worth)
     width = max(0.03, 0.35 * count**-0.3)

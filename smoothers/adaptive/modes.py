@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.special import expit
 
-from smoothers.adaptive.penalties import Penalty, QuantileBasis
+from smoothers.adaptive.basis import QuantileBasis
+from smoothers.adaptive.penalties import Penalty
 from smoothers.arrays import Floats
 from smoothers.memo import Memo
 from smoothers.sample import Sample
@@ -27,7 +28,7 @@ class Profile(NamedTuple):
 class Modes:
     """Each column of `vectors` holds a mode's coefficients. They are orthonormal over the rows."""
 
-    def __init__(self, gram: Floats, bends: Floats) -> None:
+    def __init__(self, gram: Floats, bends: Floats, line: Floats) -> None:
         self.bends = bends
         penalty, held = bends.T @ bends, np.diag(gram) > 0
         penalty *= np.exp(np.median(np.log(np.diag(gram)[held] / np.diag(penalty)[held])))
@@ -38,7 +39,10 @@ class Modes:
         shares, vectors = eigh(penalty * scaling, both)
         seen = shares < 1 - 1e-8
         shares = shares[seen].clip(1e-16)
-        self.vectors = unit[:, None] * vectors[:, seen] / np.sqrt(1 - shares)
+        rough = (unit[:, None] * vectors[:, seen] / np.sqrt(1 - shares))[:, FREE:]
+        # Where x spans many powers of ten, rounding spoils the free modes. They are known exactly.
+        free = _orthonormal_line(gram, line)
+        self.vectors = np.hstack([free, rough - free @ (free.T @ gram @ rough)])
         self._log_costs = np.log(shares / (1 - shares))[FREE:]
 
     def log_odds(self, order: float) -> Floats:
@@ -57,6 +61,13 @@ class Modes:
         return kept
 
 
+def _orthonormal_line(gram: Floats, line: Floats) -> Floats:
+    weights = gram.sum(axis=1)
+    slope = line - np.average(line, weights=weights)
+    level = np.full(len(line), weights.sum() ** -0.5)
+    return np.column_stack([level, slope / np.sqrt(slope @ gram @ slope)])
+
+
 class Design:
     """A basis with weights and a profile. Its sums run over the tree's proxies, not over rows."""
 
@@ -66,15 +77,14 @@ class Design:
             np.interp(basis.ranks, np.linspace(0, 1, len(values)), values) for values in profile
         )
         self._slots = sites.tree.cut_at(basis.knots * sites.range)
-        first, self._values = basis.at(sites.tree.x[self._slots].ravel())
+        first, self._values = basis.unbridged(sites.tree.x[self._slots].ravel())
         self._columns = first[:, None] + np.arange(WIDTH)
         self._at_proxies = np.vecdot(self._values, self._precision[self._columns])
         self._gram = self._products(self.amounts(weight))
         self._modes = Memo()
 
     def precision(self, x: Floats) -> Floats:
-        sites = self.basis.sites
-        return self.basis.spline(np.clip(x, sites.x[0], sites.x[-1]), self._precision)
+        return self.basis.spline(np.clip(x, *self.basis.sites.x[[0, -1]]), self._precision)
 
     def amounts(self, load: Load) -> Floats:
         """Precision · load, at each proxy."""
@@ -101,7 +111,8 @@ class Design:
         def compute() -> Modes:
             # Where the noise is larger, so are the curve's own bends, though less so.
             costs = (self._firmness * np.sqrt(self._precision))[1:-1]
-            return Modes(self._gram, self.basis.bends(penalty) * np.sqrt(costs)[:, None])
+            bends = self.basis.bends(penalty) * np.sqrt(costs)[:, None]
+            return Modes(self._gram, bends, self.basis.line(penalty))
 
         return self._modes(penalty, compute)
 

@@ -5,7 +5,6 @@ constants in this package, on its tuning pairs.
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,6 @@ from scipy.ndimage import gaussian_filter1d
 
 from smoothers.arrays import Floats
 from smoothers.sites import Sites
-from smoothers.spline.basis import Basis
 
 _QUANTILES = 24
 
@@ -70,7 +68,9 @@ class Layout:
 
     def _log_spacing(self, share: float) -> Floats:
         """In each gap between quantiles, smoothed over this share of the rows."""
-        logs = np.log(self._gaps) - np.log(self._gaps).mean()
+        # Clipped, so that the gap before one far row does not stiffen all of its neighbours.
+        logs = np.log(self._gaps / np.median(self._gaps)).clip(-4, 4)
+        logs -= logs.mean()
         width = share * len(logs) + 0.5
         total, count = gaussian_filter1d([logs, np.ones(len(logs))], width, mode="constant")
         return total / count
@@ -104,28 +104,3 @@ PRIORS = (
     Prior(Penalty(Layout.strong_log)),
     Prior(Penalty(Layout.mild_log), order=2),
 )
-
-
-class QuantileBasis(Basis):
-    """B-splines with about as many rows between each pair of knots."""
-
-    def __init__(self, sites: Sites, count: int) -> None:
-        knots = quantiles(sites, count)
-        super().__init__(sites, knots, len(knots))
-        self.layout = sites.remember("layout", lambda: Layout(sites))
-
-    def bends(self, penalty: Penalty) -> Floats:
-        """One row per knot, which gives the change of slope there from the coefficients.
-
-        Their squares sum to the penalty, as in a P-spline (Eilers and Marx, 1996).
-        """
-        steps = np.diff(penalty.axis(self.layout, self.centres))
-        slopes = np.diff(np.eye(self.size), axis=0) / steps[:, None]
-        lengths = (steps[:-1] + steps[1:]) / 2
-        costs = self.layout.spacing(self.knots) ** penalty.stiffening / lengths
-        return np.diff(slopes, axis=0) * np.sqrt(costs)[:, None]
-
-    @cached_property
-    def ranks(self) -> Floats:
-        """The share of the rows below each spline's centre."""
-        return self.sites.rank(self.centres * self.sites.range)

@@ -17,7 +17,7 @@ from smoothers.scale import Scale
 from smoothers.smoother import Smoother, check_positive
 
 _STIFFEST = 20
-_UNDERSMOOTHING = 1.6  # The band is centred on a fit with this many times the df.
+_UNDERSMOOTHING = 1.65  # The band is centred on a fit with this many times the df.
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class AdaptiveSpline(Smoother):
     title = "Adaptive spline"
     parameter = "stiffness"
     label = "Stiffness"
+    default_rule = "Likelihood"
     formula = (
         r"\hat f=\sum_j p_j\,\hat f_j,\qquad \hat f_j=\arg\min_f\ "
         r"\sum_i \frac{\big(y_i-f(x_i)\big)^2}{\sigma^2(x_i)}+\int\lambda_j(t)\,f''(t)^2\,dt"

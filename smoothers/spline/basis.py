@@ -60,7 +60,7 @@ class Basis:
     def spline(self, x: Floats, coefficients: Floats) -> Floats:
         """Its values at x; with several rows of coefficients, one row for each."""
         first, values = self.at(x)
-        return sum(values[:, k] * coefficients[..., first + k] for k in range(WIDTH))
+        return np.vecdot(values, coefficients[..., first[:, None] + np.arange(WIDTH)])
 
     @cached_property
     def centres(self) -> Floats:

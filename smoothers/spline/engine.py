@@ -50,6 +50,9 @@ class SplineSmoothing(ABC):
         return None
 
     @abstractmethod
+    def shape(self, x0: Floats, x: Floats) -> Floats: ...
+
+    @abstractmethod
     def _silverman(self, x0: float) -> tuple[float, float]:
         """The bandwidth and the peak of the kernel that the weights tend to (Silverman, 1984)."""
 

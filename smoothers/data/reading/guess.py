@@ -15,7 +15,8 @@ from smoothers.errors import InputError
 ID = re.compile(
     r"(?i:(?<![a-z])(id|idnum|code|key|zip|fips)(?![a-z])|_no$)|[a-z](Id|ID)$"
     r"|(?i:^(#|no\.?|nr\.?|index|idx|obs|record|row ?(names?|number)?|unnamed.*)$)"
-    r"|(?i:^(subject|patient|case)$)"
+    r"|(?i:^(subject|patient|participant|case)$)"
+    r"|(?i:^(run|rep|replicate|trial|batch|block|plate)([ _.]?(#|no\.?|nr\.?|num|number))?$)"
 )
 TIME = re.compile(
     r"(?i)(x|t|times?|years?|yr|jahr|days?|doy|weeks?|months?|hours?|age)( ?[(\[].*)?"
@@ -24,6 +25,7 @@ CALENDAR = re.compile(
     r"(?i)year|yr|yy|jahr|month|mo|mm|monat|day|dd|tag|hour|hh|hr|minute|week|doy"
 )
 ROW = "Row"
+_MOST_LEVELS = 3  # A column with no more values than this sorts rows into groups.
 
 
 def number_rows_if_alone(frame: pd.DataFrame, places: pd.Index) -> tuple[pd.DataFrame, Remarks]:
@@ -56,6 +58,9 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
             "A curve needs a column of numbers, in three rows or more. "
             f"None was found among {quote(', '.join(frame.columns))}."
         )
+    samples = _measurements(frame, samples)
+    numbers = [name for name in numbers if name in samples]
+    calendar = [name for name in frame.columns if CALENDAR.fullmatch(name)]
     usable = {
         name: (not _is_id(name, frame[name]), sample.nunique() > 1)
         for name, sample in samples.items()
@@ -64,7 +69,9 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
     places = {name: place for place, name in enumerate(samples)}
 
     def as_x(name: str) -> tuple:
-        return usable[name], name.lower() == "x", _timeliness(name, samples[name])
+        is_part_of_a_date = name in calendar and len(calendar) > 1
+        timeliness = _timeliness(name, samples[name], is_part_of_a_date)
+        return usable[name], name.lower() == "x", timeliness
 
     def as_y(name: str) -> tuple:
         is_filled = frame[name].count() > len(frame) / 2
@@ -79,6 +86,32 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
         y = _summary(frame[[name for name in numbers[numbers.index(y) :] if name != x]]) or y
     # With nothing else for x, a count of the rows at least keeps the measurement on y.
     return (y, x) if not usable[y][0] and usable[x][0] and x in numbers else (x, y)
+
+
+def _measurements(frame: pd.DataFrame, samples: dict[str, pd.Series]) -> dict[str, pd.Series]:
+    """Without the columns that only label rows, as long as that leaves a pair to plot."""
+    kept = {
+        name: sample
+        for name, sample in samples.items()
+        if name.lower() in ("x", "y")
+        or (sample.nunique() > _MOST_LEVELS and not _numbers_subjects(name, frame[list(samples)]))
+    }
+    measured = [sample for name, sample in kept.items() if not _is_id(name, frame[name])]
+    has_pair = len(measured) > 1 and any(sample.dtype.kind != "M" for sample in measured)
+    return kept if has_pair else samples
+
+
+def _numbers_subjects(name: str, frame: pd.DataFrame) -> bool:
+    """It counts 1, 2, 3… in runs of rows, and another column starts afresh in every run."""
+    if frame[name].dtype.kind != "i" or TIME.fullmatch(name) or CALENDAR.fullmatch(name):
+        return False
+    steps = np.diff(frame[name].iloc[:1000], prepend=0)
+    starts = np.flatnonzero(steps)
+    if len(starts) < 2 or (steps[starts] != 1).any() or len(starts) > len(steps) / 4:
+        return False
+    others = frame.iloc[:1000].drop(columns=name)
+    repeats = (others.iloc[starts].nunique() == 1) & (others.nunique() > _MOST_LEVELS)
+    return any(not ID.search(str(other)) for other in others.columns[repeats])
 
 
 def _summary(frame: pd.DataFrame) -> str | None:
@@ -109,11 +142,12 @@ def _is_id(name: str, values: pd.Series) -> bool:
     return bool((np.diff(values.iloc[:1000]) == 1).all())
 
 
-def _timeliness(name: str, sample: pd.Series) -> tuple[int, int]:
+def _timeliness(name: str, sample: pd.Series, is_part_of_a_date: bool) -> tuple[int, int]:
     """Dates, then years, the finer the better; then columns named as a time."""
     if sample.dtype.kind == "M":
         return 3, int((sample != sample.dt.normalize()).any())
     is_sorted = sample.is_monotonic_increasing or sample.is_monotonic_decreasing
     if sample.between(1600, 2200).all() and (is_sorted or CALENDAR.fullmatch(name)):
         return 2, int(sample.dtype.kind == "f")
-    return int(bool(TIME.fullmatch(name)) and sample.nunique() > min(31, len(sample) / 2)), 0
+    fewest = min(31, len(sample) / 2) if is_part_of_a_date else _MOST_LEVELS
+    return int(bool(TIME.fullmatch(name)) and sample.nunique() > fewest), 0
