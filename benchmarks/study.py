@@ -22,7 +22,7 @@ OTHERS = [
         for n in (50, 1000, 5000)
     ),
 ]
-LINEAR, LOESS, SPLINE = "Gaussian, degree 1", "Loess", "Spline"
+LINEAR, LOESS, SPLINE, ADAPTIVE = "Gaussian, degree 1", "Loess", "Spline", "Adaptive spline"
 Columns = dict[str, str]
 
 
@@ -69,6 +69,7 @@ class Study:
             "R `loess`": f"{loess:.3f}",
             "Spline": f"{self.outcome(setting, SPLINE).error:.3f}",
             "R `smooth.spline`": f"{spline:.3f}",
+            "Adaptive": f"{self.outcome(setting, ADAPTIVE).error:.3f}",
         }
 
     def bands(self, setting: Setting) -> Columns:
@@ -82,6 +83,7 @@ class Study:
             "Loess": _coverage(self.outcome(setting, LOESS).quarters),
             "R `loess`": f"{100 * self.in_r(setting)[2]:.0f}",
             "Spline": _coverage(self.outcome(setting, SPLINE).quarters),
+            "Adaptive": _coverage(self.outcome(setting, ADAPTIVE).quarters),
         }
 
     def methods(self) -> Iterator[Columns]:

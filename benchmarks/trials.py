@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothers import KNearest, LocalPolynomial, Loess, Sample, SmoothingSpline, select
+from smoothers import (
+    AdaptiveSpline,
+    KNearest,
+    LocalPolynomial,
+    Loess,
+    Sample,
+    SmoothingSpline,
+    select,
+)
 from smoothers.arrays import Floats
 from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
 from smoothers.smoother import Smoother
@@ -27,6 +35,7 @@ METHODS: dict[str, Smoother] = {
     "Loess": Loess(),
     "k nearest": KNearest(),
     "Spline": SmoothingSpline(),
+    "Adaptive spline": AdaptiveSpline(),
 }
 NOISE_SD = 0.3
 BATCH = 25

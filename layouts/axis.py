@@ -72,16 +72,17 @@ class Axis:
     def to_pointer(self, value: float) -> float:
         return float(value * _MS_PER_DAY if self.kind == "date" else value)
 
-    def text(self, value: float) -> str:
+    def text(self, value: float, digits: int = 4) -> str:
         if not np.isfinite(value):
             return "–"
         if self.kind == "date":
-            unit: Any = "D" if self.width > 60 else "m" if self.width > 0.1 else "ms"
+            days = self.width * 10 ** (4 - digits)
+            unit: Any = "D" if days > 60 else "m" if days > 0.1 else "ms"
             return str(np.datetime_as_string(self.shown(value), unit)).replace("T", " ")
         if self.kind == "log":
-            return figure(self.shown(value), 4)
+            return figure(self.shown(value), digits)
         # Enough digits to tell places on this axis apart, however large its offset.
-        digits = 4 + int(np.floor(np.log10(abs(value) or 1)) - np.floor(np.log10(self.width)))
+        digits += int(np.floor(np.log10(abs(value) or 1)) - np.floor(np.log10(self.width)))
         written = figure(value, min(max(digits, 2), 15))
         return written.replace(",", "") if abs(value) < 10_000 else written
 

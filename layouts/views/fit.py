@@ -39,10 +39,10 @@ def _curve_alone(scene: Scene) -> Picture:
     panel, readout = curve_panel(scene, None), [plain_words(scene), notes(_data_notes(scene))]
     if scene.state.x0 is not None:
         panel.plot.rule("probe", x=scene.x0)
-        readout.insert(0, _estimate(scene))
+        readout.insert(1, _estimate(scene))
     if scene.state.tool == "probe":
         panel = panel._replace(caption="Click the plot to read the curve there.")
-    return Picture([panel], readout, '"a" 1fr "r" auto / 1fr')
+    return Picture([panel], readout, '"a r" 1fr / 1fr 14rem')
 
 
 def curve_panel(scene: Scene, probe: Probe | None) -> Panel:

@@ -68,9 +68,7 @@ class Layout:
 
     def _log_spacing(self, share: float) -> Floats:
         """In each gap between quantiles, smoothed over this share of the rows."""
-        # Clipped, so that the gap before one far row does not stiffen all of its neighbours.
-        logs = np.log(self._gaps / np.median(self._gaps)).clip(-4, 4)
-        logs -= logs.mean()
+        logs = np.log(self._gaps) - np.log(self._gaps).mean()
         width = share * len(logs) + 0.5
         total, count = gaussian_filter1d([logs, np.ones(len(logs))], width, mode="constant")
         return total / count

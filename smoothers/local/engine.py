@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from smoothers.local.cover import cover
 from smoothers.local.running import read_mean
 from smoothers.local.solve import Frame, Tables, polynomial, solve
 from smoothers.local.windows import Window, WindowRule
+from smoothers.memo import Memo
 from smoothers.sample import Sample
 from smoothers.tree import Load
 
@@ -72,10 +74,20 @@ class LocalEngine:
         return reading.sums[0]
 
     def _frame(self, x0: Floats, without_own: bool = False) -> Frame:
-        sites = self.sample.sites
-        anchor = sites.nearest(x0, other=without_own)
-        window = self.rule.at(sites, x0, anchor)
-        return Frame(window, anchor, (x0 - anchor) / window.radius)
+        def compute() -> Frame:
+            sites = self.sample.sites
+            anchor = sites.nearest(x0, other=without_own)
+            window = self.rule.at(sites, x0, anchor)
+            return Frame(window, anchor, (x0 - anchor) / window.radius)
+
+        if len(x0) > _POINTS_PER_PASS:
+            return compute()
+        return self._recent_frames((x0.tobytes(), without_own), compute)
+
+    @cached_property
+    def _recent_frames(self) -> Memo:
+        """One picture asks for the windows at the same points many times over."""
+        return Memo(3)
 
     def _solve(
         self,

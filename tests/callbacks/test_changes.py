@@ -34,10 +34,9 @@ def test_a_slider_move_sends_only_what_changed(visitor):
 def test_switching_method_keeps_the_df(visitor, method):
     df = visitor.open("data=mcycle&smooth=4").scene.fit.df
     assert visitor.change(method=method).scene.fit.df == pytest.approx(df, rel=0.05)
-    shown = {
-        key for key in ("kernel", "degree", "knots", "robust") if visitor.parts[f"control.{key}"]
-    }
-    assert shown == set(vars(METHODS[method]())) - {METHODS[method].parameter}
+    settings = ("kernel", "degree", "knots", "robust", "widen")
+    shown = {key for key in settings if visitor.parts[f"control.{key}"]}
+    assert shown == set(vars(METHODS[method]())) - {METHODS[method].parameter, "blend"}
 
 
 def test_typed_values(visitor):

@@ -29,7 +29,9 @@ def test_a_link_is_short_and_restores_the_same_picture(visitor):
     visitor.open("").change(
         data="bumps", resample=1, method="loess", smoothing=99, probe=0.61234567
     )
-    assert re.fullmatch(r"data=bumps&seed=2&method=loess&smooth=[\d.]+&x0=0\.6123", visitor.link)
+    assert re.fullmatch(
+        r"data=bumps&seed=2&method=loess&widen=1&smooth=[\d.]+&x0=0\.6123", visitor.link
+    )
     assert Visitor(visitor.supply).open(visitor.link).parts == visitor.parts | {}
 
 
