@@ -49,12 +49,19 @@ def _tame(sample: Sample) -> tuple[Sample | None, Ints]:
     y = sample.centred_y[rows]
     level = np.clip(y, lowest, highest)
     gross = sample.weights[rows] * (y - level) ** 2 > np.repeat(limit, counts)
-    places = len(np.unique(sample.sites.row_x[rows[gross]]))
-    if not usual or not 0 < places <= max(3, len(noise) / 50):
-        return None, np.zeros(0, np.intp)  # Many "outliers" are simply the shape of the noise.
+    if not _are_few(sample, rows[gross]):
+        # Many "outliers" are simply the shape of the noise, but one with no crowd to hide in
+        # would still draw the curve to itself.
+        gross &= np.repeat(counts, counts) <= _CROWD
+    if not usual or not gross.any() or not _are_few(sample, rows[gross]):
+        return None, np.zeros(0, np.intp)
     tamed = sample.y
     tamed[rows[gross]] = level[gross] + sample.centre
     return sample.revalued(tamed), rows[gross]
+
+
+def _are_few(sample: Sample, rows: Ints) -> bool:
+    return len(np.unique(sample.sites.row_x[rows])) <= max(3, len(sample.sites) / 50)
 
 
 def _noise_by_site(sample: Sample) -> Floats:
@@ -70,9 +77,10 @@ def _noise_by_site(sample: Sample) -> Floats:
 def _levels(sample: Sample, sites: Ints) -> Floats:
     """The least and greatest level that the curve might have: a jump lies between the two."""
     x, means = sample.sites.x, sample.site_means
-    before, after = _extended(x[:3], means[:3]), _extended(x[:-4:-1], means[:-4:-1])
-    padded = np.pad(means, 4, constant_values=(before, after))
-    sides = [np.median(padded[sites[:, None] + np.arange(5) + way], axis=1) for way in (0, 4)]
+    around = means.take(sites[:, None] + np.arange(-4, 5), mode="clip")
+    around[sites == 0, :4] = _extended(x[:3], means[:3])
+    around[sites == len(x) - 1, 5:] = _extended(x[:-4:-1], means[:-4:-1])
+    sides = [np.median(around[:, :5], axis=1), np.median(around[:, 4:], axis=1)]
     own, starts = sides[0].copy(), sample.sites.starts
     for place in np.flatnonzero(sample.count.values[sites] > _CROWD):
         own[place] = np.median(sample.centred_y[starts[sites[place]] : starts[sites[place] + 1]])

@@ -33,7 +33,8 @@ class _Misfit:
     def __init__(self, sample: Sample) -> None:
         self.sample, sites = sample, sample.sites
         rows = sites.row_x[((np.arange(_POINTS) + 0.5) * sample.n / _POINTS).astype(np.intp)]
-        bulk, whole = (np.linspace(*ends, _POINTS) for ends in (sites.bulk, sites.x[[0, -1]]))
+        bulk = np.linspace(*sites.bulk, _POINTS)
+        whole = np.linspace(sites.x[0], sites.x[-1], _POINTS)
         self._at, back = np.unique(np.r_[rows, bulk, whole], return_inverse=True)
         self._weights = np.bincount(back, np.repeat([1, _BETWEEN_ROWS, 0], _POINTS))
         self._most_for_a_swing = _MOST_FOR_A_SWING * sample.variance
@@ -48,11 +49,10 @@ class _Misfit:
 
     def __call__(self, smoother: "Smoother") -> float:
         curve = self._curve(smoother.engine(self.sample))
+        curve = np.where(np.isnan(curve), self._reference, curve)  # Gaps were asked for.
         overshoot = np.abs(curve - curve.clip(*self._limits)).max()
         distance = np.average((curve - self._reference) ** 2, weights=self._weights)
-        return float(
-            np.nan_to_num(distance + min(overshoot**2, self._most_for_a_swing), nan=np.inf)
-        )
+        return float(distance + min(overshoot**2, self._most_for_a_swing))
 
 
 def second_opinion(chosen: "Smoother", sample: Sample, scale: Scale) -> float | None:

@@ -34,7 +34,8 @@ class Choice(Generic[S]):
 def select(smoother: S, sample: Sample, by: str = "auto") -> S:
     """The smoother with its smoothing chosen by "auto", "loocv", "gcv", "aicc" or "plugin".
 
-    Only "auto" allows for serial correlation, repeated rows and gross outliers.
+    Only "auto" allows for serial correlation, repeated rows and gross outliers, and widens a
+    local window where x is sparse.
     """
     return choose(smoother, sample, by).smoother
 
@@ -42,7 +43,8 @@ def select(smoother: S, sample: Sample, by: str = "auto") -> S:
 def choose(smoother: S, sample: Sample, by: str = "auto") -> Choice[S]:
     if by not in RULES:
         raise InputError(f"by is {by!r}. Use one of: {', '.join(RULES)}.")
-    smoother, sample = smoother.with_value(None), smoother.scored(sample)
+    smoother = (smoother.for_automatic() if by == "auto" else smoother).with_value(None)
+    sample = smoother.scored(sample)
     if by == "plugin":
         chosen = smoother.with_value(smoother.plug_in(sample))
         reason = "Chosen by the Ruppert–Sheather–Wand plug-in rule."
@@ -50,7 +52,6 @@ def choose(smoother: S, sample: Sample, by: str = "auto") -> Choice[S]:
     smoother = smoother.adapted_to(sample)
     if by != "auto":
         return _searched(smoother, sample, by)
-    smoother = smoother.for_automatic()
     if own := smoother.own_choice(sample):
         reason = _with_allowances("Chosen by restricted likelihood", sample)
         choice = Choice(own, smoother.scale(sample, first_reach(sample)), reason)

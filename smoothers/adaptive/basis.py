@@ -83,7 +83,7 @@ class QuantileBasis(Basis):
 
     def unsupported(self, x: Floats) -> Bools:
         left, right, reach = self._voids
-        return ((left + reach < x[:, None]) & (x[:, None] < right - reach)).any(axis=1)
+        return np.count_nonzero((left + reach < x[:, None]) & (x[:, None] < right - reach), 1) > 0
 
     def line(self, penalty: Penalty) -> Floats:
         """The coefficients of a curve that the penalty leaves free, besides a constant."""

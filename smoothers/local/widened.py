@@ -36,18 +36,16 @@ class Widened:
         window = self.rule.at(sites, x0, nearest)
         unit, others = _radius_per_bandwidth(self.rule), max(self.degree, 1)
         radius = unit * window.radius
-        # In a gap the polynomial must rest on more than it is carried, and more so if it bends.
         gap, across = _distances_to_neighbours(sites.x, x0)
         depth = np.maximum(gap - sites.usual_gap / 2, 0)
-        carried = gap + 3 * (others - 1) * depth
         # A little way into the gap, the window takes in the other side and bridges the two.
         least = np.minimum(_BRIDGING * others**2 * depth, _PAST_THE_GAP * across)
         # Fitted on one clump of x, it would be thrown far off by the time it got to x₀.
         apart = _SPREAD * radius / others
-        sparse = ~self._has_enough(sites, x0, (radius - carried) / _BEYOND, apart)
+        sparse = ~self._has_enough(sites, x0, (radius - gap) / _BEYOND, apart)
         if sparse.any():
             needed = self._distance_to_enough(sites, x0[sparse], apart[sparse])
-            least[sparse] = np.maximum(least[sparse], _BEYOND * needed + carried[sparse])
+            least[sparse] = np.maximum(least[sparse], _BEYOND * needed + gap[sparse])
         return window_of(sites, x0, window.kernel, np.maximum(window.radius, least / unit))
 
     def _has_enough(self, sites: Sites, x0: Floats, distance: Floats, apart: Floats) -> Bools:

@@ -17,6 +17,7 @@ _SPAR_LIMITS = (-4, 8)
 _LOG_PENALTY_PER_SPAR = 3 * np.log(256)
 _KNOTS_PER_DF = 2.5  # With fewer, the knots and not the penalty shape the curve.
 _UNDERSMOOTHING = 8  # Dividing λ by this cuts the bias as much, and adds 30% to the width.
+_FEWEST_TO_BEND = 1.5  # As `scale` counts df, which leaves out about one.
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class SmoothingSpline(Smoother):
         return SplineEngine(self._problem(sample), sample.weight, self._penalty(sample))
 
     def less_biased(self, sample: Sample) -> SplineEngine:
-        penalty = self._penalty(sample) / _UNDERSMOOTHING
+        # Any fraction of a huge λ still gives a straight line, which would show no bias at all.
+        bent = self.with_value(self.scale(sample, _FEWEST_TO_BEND).rough)
+        penalty = min(self._penalty(sample), bent._penalty(sample)) / _UNDERSMOOTHING
         return SplineEngine(self._problem(sample), sample.weight, penalty)
 
     def scale(self, sample: Sample, df: float) -> Scale:

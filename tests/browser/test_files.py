@@ -29,7 +29,7 @@ def test_a_file_opens_as_text_and_survives_a_reload(new_tab, table):
     hover = tab.page.locator("#fit-plot .hovertext").text_content()
     assert all(words in hover for words in ("Row 21", "2021-04-02", f"{HOSTILE}: 0.841"))
     before = tab.choose("y", "wind").type("typed", "14 days").curve()
-    assert tab.keys == {"data": "upload", "y": "wind", "smooth": "14"}
+    assert tab.keys == {"data": "upload", "y": "wind", "widen": "1", "smooth": "14", "explain": "0"}
     tab.page.reload()
     assert tab.settled().curve() == before
     assert "200 rows, 200 in the fit" in tab.click("Table").text("#readout")
@@ -62,7 +62,7 @@ def test_a_file_that_is_no_table_leaves_the_data_alone(tab, table, tmp_path):
 
 def test_data_is_private_until_shared_and_gone_once_removed(new_tab, table):
     owner, other = new_tab().open().upload(table), new_tab()
-    assert owner.keys == {"data": "upload"}
+    assert owner.keys == {"data": "upload", "method": "adaptive", "explain": "0"}
     assert "Open the file again" in other.open("data=upload").text("#message")
     assert "Anyone who has this link" in owner.from_menu("Share", "Share with this data…").text(
         "dialog"
@@ -70,7 +70,7 @@ def test_data_is_private_until_shared_and_gone_once_removed(new_tab, table):
     other.page.goto("about:blank")
     other.page.goto(owner.click("Make the link").text("#link"))
     assert other.settled().curve() == owner.curve()
-    assert other.keys == {"data": "upload"}
+    assert other.keys == {"data": "upload", "method": "adaptive", "explain": "0"}
     assert not other.page.get_by_role("button", name="Remove").is_visible()
     assert owner.click("Close").click("Remove").keys == {"data": "sine"}
     assert "Open the file again" in other.click("Boundary").text("#message")
@@ -91,3 +91,16 @@ def test_exports(tab, table):
 def test_a_file_on_the_command_line(new_tab, table):
     with serving((*SERVE, "0", str(table))) as (address, _):
         assert new_tab(address).open().text("#data") == "weather.csv"
+
+
+def test_a_skewed_file_opens_on_one_plot_with_logs_and_the_workings_a_click_away(tab, tmp_path):
+    path = tmp_path / "animals.csv"
+    rows = (f"{1.2**i},{1.18**i * (1 + i % 3 / 10)}\n" for i in range(60))
+    path.write_text("body,brain\n" + "".join(rows))
+    tab.open().upload(path)
+    assert tab.page.locator(".panel:visible").count() == 1
+    assert "rises to" in tab.text("#readout")
+    keys = tab.click("Use log scales").keys
+    assert (keys["logx"], keys["logy"]) == ("1", "1")
+    tab.click("Show how the curve is made", "checkbox")
+    assert tab.page.locator(".panel:visible").count() == 3

@@ -113,7 +113,7 @@ def test_the_page_says_when_the_server_is_gone_and_recovers(new_tab):
     tab.page.keyboard.press("Enter")
     tab.page.get_by_text("The connection to the server is lost").wait_for()
     with serving(command):
-        assert tab.settled().keys == {"data": "nile", "degree": "2", "smooth": "12"}
+        assert tab.settled().keys == {"data": "nile", "degree": "2", "widen": "1", "smooth": "12"}
         assert tab.text("#status") == ""
     tab.expect_failed_requests()
 
@@ -121,7 +121,7 @@ def test_the_page_says_when_the_server_is_gone_and_recovers(new_tab):
 def test_the_back_button_undoes_a_change_of_data(tab):
     before = tab.open("data=nile").type("typed", "9").curve()
     tab.choose("data", "Motorcycle crash").page.go_back()
-    assert tab.settled().keys == {"data": "nile", "smooth": "9"}
+    assert tab.settled().keys == {"data": "nile", "widen": "1", "smooth": "9"}
     assert tab.curve() == before
 
 

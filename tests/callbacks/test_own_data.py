@@ -28,7 +28,7 @@ def analyst(visitor):
 
 def test_dates_stay_dates(analyst):
     assert (analyst.control("x"), analyst.control("y")) == ("day", "heat")
-    assert analyst.change(method="local", typed="2 weeks").control("typed") == "14 days"
+    assert analyst.change(typed="2 weeks").control("typed") == "14 days"
     assert analyst.parts["fit-plot.layout"]["xaxis"]["type"] == "date"
     assert analyst.trace("Fit")["x"][0].startswith("2020-01-13")
     assert analyst.change(at="2020-02-01").control("at") == "2020-02-01"
