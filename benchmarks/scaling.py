@@ -5,7 +5,15 @@ import tracemalloc
 import numpy as np
 
 from benchmarks.timing import data, milliseconds, print_table
-from smoothers import KNearest, LocalPolynomial, Loess, Sample, SmoothingSpline, with_df
+from smoothers import (
+    AdaptiveSpline,
+    KNearest,
+    LocalPolynomial,
+    Loess,
+    Sample,
+    SmoothingSpline,
+    with_df,
+)
 from smoothers.smoother import Smoother
 
 AT = np.linspace(0, 1, 401)
@@ -17,6 +25,7 @@ SMOOTHERS: dict[str, Smoother] = {
     "Loess": Loess(),
     "k nearest": KNearest(),
     "Spline": SmoothingSpline(),
+    "Adaptive spline": AdaptiveSpline(),
 }
 
 

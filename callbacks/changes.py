@@ -68,13 +68,12 @@ def _type(scene: Scene, typed: Any) -> State:
         return reset(scene.state, "smooth", "df")
     if "df" in typed.lower():
         return with_key(scene.state, "df", typed.lower().replace("df", "").strip(" =") or "?")
-    if scene.dataset.dated and typed[-1].isalpha() and not scene.template.in_x_units:
+    state, timed = scene.state, scene.dataset.dated and scene.template.in_x_units
+    if scene.dataset.dated and typed[-1].isalpha() and not timed:
         # A length of time is the width of a window, which only a local polynomial has.
-        state = with_key(scene.state, "method", "local")
-        return with_key(state, "smooth", parse_duration(typed))
-    timed = scene.template.in_x_units and scene.dataset.dated
+        state, timed = with_key(state, "method", "local"), True
     value = parse_duration(typed) if timed else number_or_date(typed, dated=False)
-    return with_key(scene.state, "smooth", value)
+    return with_key(state, "smooth", value)
 
 
 def _automatic(scene: Scene, ticked: Any) -> State:

@@ -23,6 +23,7 @@ _POINTS = 100
 _BETWEEN_ROWS = 0.05  # What evenly spaced points count for, beside points that follow the rows.
 _OVERSHOOT_ALLOWED = 0.15  # As a share of the range of y.
 _MOST_FOR_A_SWING = 0.15  # Of the variance of y: no swing is worth ruining the rest of the fit.
+_STRETCHES, _ROWS_IN_PLENTY = 50, 30  # With so many rows in every stretch, nowhere is sparse.
 _FAR_CLOSER = 2
 _FEW_ROWS = 15  # With fewer, a score is mostly chance, and tends to pick a straight line.
 
@@ -56,7 +57,13 @@ class _Misfit:
 
 
 def second_opinion(chosen: "Smoother", sample: Sample, scale: Scale) -> float | None:
-    """A smoother value that is far closer to the adaptive spline, if there is one."""
+    """A value whose curve is far closer to the adaptive spline's, if there is one.
+
+    It is smoother than the one chosen, unless the rows are few.
+    """
+    edges = np.linspace(sample.sites.x[0], sample.sites.x[-1], _STRETCHES + 1)
+    if np.diff(np.searchsorted(sample.sites.row_x, edges)).min() >= _ROWS_IN_PLENTY:
+        return None
     tamed, _ = without_spikes(sample)
     misfit = tamed.remember("misfit", lambda: _Misfit(tamed))
     if not misfit.has_reference or (own := misfit(chosen)) <= 1e-9 * tamed.variance:

@@ -59,7 +59,7 @@ def choose(smoother: S, sample: Sample, by: str = "auto") -> Choice[S]:
         choice = _searched(smoother, sample, by)
     if (value := second_opinion(choice.smoother, sample, choice.scale)) is None:
         return choice
-    reason = "Chosen to keep the curve from swinging, since a few rows would decide a score."
+    reason = "Chosen to follow the rows as a whole, since a few of them would decide a score."
     return Choice(choice.smoother.with_value(value), choice.scale, reason)
 
 
