@@ -108,7 +108,12 @@ def _data(scene: Scene, key: Any) -> State:
     state = with_key(scene.state, "data", key)
     if state is scene.state:
         return state
-    state = state.opening(state.data) if state.data in OWN_DATA else reset(state, "explain")
+    if state.data in OWN_DATA:
+        state = state.opening(state.data)
+    elif scene.state == scene.state.opening(scene.state.data):
+        state = reset(state, "method", "explain")  # Nobody chose these: the file opened on them.
+    else:
+        state = reset(state, "explain")
     return state if state.data in TRUTHS else reset(state, "noise")
 
 
