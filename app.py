@@ -16,11 +16,11 @@ from dash import Dash
 from flask_compress import Compress
 from platformdirs import user_cache_path
 
-from callbacks.guard import guard
 from callbacks.live import wire
-from callbacks.routes import file_routes
-from callbacks.supply import Cache, Supply
-from callbacks.uploads import Uploads
+from callbacks.server.guard import guard
+from callbacks.server.routes import file_routes
+from callbacks.server.supply import Cache, Supply
+from callbacks.server.uploads import Uploads
 from layouts.page import page
 from smoothers import InputError
 from smoothers.data import MAX_BYTES

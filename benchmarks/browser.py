@@ -12,7 +12,7 @@ from playwright.sync_api import Page
 
 from benchmarks.driving import chromium, grab_slider, serving, settle
 from benchmarks.timing import data, milliseconds, print_table
-from layouts.views import VIEWS
+from layouts.panels.views import VIEWS
 
 PAGES = {
     f"{view.title}{f': {name}' if name else ''}": f"view={key}&part={part}"

@@ -15,9 +15,9 @@ from benchmarks.browser import PAGES
 from benchmarks.timing import DESIGNS, data, print_table
 from callbacks.opening import opened, scene_of
 from callbacks.respond import respond
-from callbacks.supply import Cache, Supply
-from callbacks.uploads import Uploads, token_of
-from layouts.sheets import SHEETS, as_csv
+from callbacks.server.supply import Cache, Supply
+from callbacks.server.uploads import Uploads, token_of
+from layouts.export.tables import SHEETS, as_csv
 from smoothers.kernels import KERNELS
 from smoothers.methods import METHODS
 

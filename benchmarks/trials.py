@@ -14,7 +14,7 @@ from smoothers import (
     SmoothingSpline,
     select,
 )
-from smoothers.arrays import Floats
+from smoothers._arrays import Floats
 from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
 from smoothers.smoother import Smoother
 
@@ -89,10 +89,10 @@ def by_quarter(lower: Floats, upper: Floats, values: Floats) -> Floats:
 def least_errors(smoother: Smoother, batch: Batch) -> Floats:
     """For each sample, the error of the smoothing that one would choose knowing the truth."""
     design = Sample(batch.x, batch.truth)
-    loads = [design.load(y) for y in batch.y]
+    loads = [design.summand(y) for y in batch.y]
     errors = []
     for value in smoother.scale(design, min(design.n, 150)).grid(per_doubling=8):
-        fits = smoother.with_value(value).engine(design).read(design.sites.row_x, loads).sums
+        fits = smoother.with_value(value).engine(design).evaluate(design.design.row_x, loads).sums
         errors.append(np.mean((fits - batch.truth) ** 2, axis=1))
     return np.min(errors, axis=0)
 

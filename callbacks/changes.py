@@ -7,19 +7,19 @@ from typing import Any
 
 from callbacks import gestures
 from callbacks.opening import checked
-from layouts.controls import SLIDER_STEPS
-from layouts.data_controls import SIZES
-from layouts.link import parsed, reset
+from layouts.controls.data import SIZES
+from layouts.controls.smoother import SLIDER_STEPS
+from layouts.panels.views import VIEWS
+from layouts.plotting.text import parse_duration, rounded
 from layouts.scene import Scene
-from layouts.source import READ_KEYS
-from layouts.state import OWN_DATA, State, number, one_of, text
-from layouts.text import parse_duration, rounded
-from layouts.views import VIEWS
+from layouts.state.keys import OWN_DATA, State, number, one_of, text
+from layouts.state.link import parsed, reset
+from layouts.state.source import READ_KEYS
 from smoothers import InputError
 from smoothers.data.columns import number_or_date
 from smoothers.data.dataset import Recipe
 from smoothers.data.simulated import TRUTHS
-from smoothers.selection import MOST_DF
+from smoothers.selection.rules import MOST_DF
 
 _SMOOTHING = ("smooth", "df", "knots")
 _ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from layouts.link import as_text, parsed, reset
+from layouts.panels.smoothing_plot import on_axis
+from layouts.plotting.text import rounded
 from layouts.scene import Scene
-from layouts.smoothing_plot import on_axis
-from layouts.state import MOST_REPEATS, State, number, numbers
-from layouts.text import rounded
+from layouts.state.keys import MOST_REPEATS, State, number, numbers
+from layouts.state.link import as_text, parsed, reset
 from smoothers import InputError
-from smoothers.between import DRAWN_SCORES
-from smoothers.scale import Scale
+from smoothers._scale import Scale
+from smoothers.analysis.smoothing import DRAWN_SCORES
 
 _SNAP = 0.012  # As a share of the axis.
 

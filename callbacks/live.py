@@ -5,8 +5,8 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output
 
 from callbacks.respond import UNEXPECTED, log, respond
-from callbacks.supply import Supply
-from layouts.controls import CONTROLS
+from callbacks.server.supply import Supply
+from layouts.controls.smoother import CONTROLS
 
 
 def wire(app: Dash, supply: Supply) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from layouts.analysis import Supply
-from layouts.lessons import lessons
-from layouts.link import from_link, reset
+from layouts.lessons.reading import lessons
+from layouts.panels.views import VIEWS
 from layouts.scene import Scene
-from layouts.state import State
-from layouts.views import VIEWS
+from layouts.state.keys import State
+from layouts.state.link import from_link, reset
+from layouts.state.model import Supply
 
 
 def scene_of(state: State, supply: Supply) -> Scene:

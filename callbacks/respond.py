@@ -11,12 +11,12 @@ from dash.development.base_component import Component
 
 from callbacks.changes import changed
 from callbacks.opening import opened, scene_of
-from callbacks.supply import Supply
-from layouts.code import code_dialog
-from layouts.link import reset, to_link
-from layouts.parts import frame_parts, notice_parts, paper_figure, picture_parts
+from callbacks.server.supply import Supply
+from layouts.export.code import code_dialog
+from layouts.fragments import frame_parts, notice_parts, paper_figure, picture_parts
 from layouts.scene import Scene
-from layouts.state import OWN_DATA, State
+from layouts.state.keys import OWN_DATA, State
+from layouts.state.link import reset, to_link
 from smoothers import InputError
 
 _MOST_CHANGES = 20

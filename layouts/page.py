@@ -5,12 +5,12 @@ from typing import Any
 
 from dash import dcc, html
 
-from layouts.control import Control
-from layouts.controls import OPTIONS, SMOOTHER, TOOLBAR
-from layouts.data_controls import DATA, READING, ROWS, SAMPLE
-from layouts.lessons import lesson_menu
-from layouts.view import SLOTS, attributes, button
-from layouts.views import VIEWS
+from layouts.controls.control import Control
+from layouts.controls.data import DATA, READING, ROWS, SAMPLE
+from layouts.controls.smoother import OPTIONS, SMOOTHER, TOOLBAR
+from layouts.lessons.reading import lesson_menu
+from layouts.panels.panel import SLOTS, attributes, button
+from layouts.panels.views import VIEWS
 
 _GRAPH_CONFIG: Any = {
     "displayModeBar": False,

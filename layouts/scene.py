@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from layouts.analysis import Analysis, Supply
-from layouts.axis import Axis, Kind
-from layouts.points import MOST_POINTS
-from layouts.state import State
-from layouts.style import Style
-from layouts.text import duration
+from layouts.plotting.axis import Axis, Kind
+from layouts.plotting.points import MOST_POINTS
+from layouts.plotting.style import Style
+from layouts.plotting.text import duration
+from layouts.state.keys import State
+from layouts.state.model import Analysis, Supply
 from smoothers import InputError
-from smoothers.arrays import Floats
+from smoothers._arrays import Floats
 
 _FURTHEST = 1e6  # In ranges of x.
 
@@ -58,11 +58,11 @@ class Scene(Analysis):
             return self._near_enough(self.state.x0)
         if self.rest is not None:
             return self.rest(self)
-        sites = self.unedited.sample.sites
+        sites = self.unedited.sample.design
         return float(sites.row_x[len(sites.row_x) * 2 // 5] + sites.origin)
 
     def _near_enough(self, x: float) -> float:
-        if abs(x - self.sample.sites.origin) > _FURTHEST * self.sample.sites.range:
+        if abs(x - self.sample.design.origin) > _FURTHEST * self.sample.design.range:
             raise InputError(f"{x:g} is too far from the data to draw. Choose a nearer x.")
         return x
 
@@ -83,7 +83,7 @@ class Scene(Analysis):
 
     def grid(self, count: int = 401, axis: Axis | None = None) -> Floats:
         """Points across the view: evenly spaced, with more where the rows crowd together."""
-        axis, (left, right), sites = axis or self.x_axis, self.sample.ends, self.sample.sites
+        axis, (left, right), sites = axis or self.x_axis, self.sample.ends, self.sample.design
         low, high = np.clip([axis.low, axis.high], left, right)
         if self.state.xrange and axis is self.x_axis:
             low, high = axis.low, axis.high

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smoothers import bands
-from smoothers.arrays import Bools, Floats, as_floats, holds_dates
-from smoothers.engine import Engine, Reading
+from smoothers._arrays import Bools, Floats, as_floats, holds_dates
+from smoothers._engines.engine import Engine, Evaluation
+from smoothers._engines.sums.all_rows import RowSums, sum_over_rows
+from smoothers._engines.sums.exact import refitted_press
+from smoothers._engines.tree import Summand
 from smoothers.errors import InputError
-from smoothers.noise import LocalNoise
-from smoothers.notes import notes_on
-from smoothers.pieces.exact import refitted_press
-from smoothers.residual_df import t_degrees
+from smoothers.inference import bands
+from smoothers.inference.noise import LocalNoise
+from smoothers.inference.notes import notes_on
+from smoothers.inference.residual_df import t_degrees
 from smoothers.sample import Sample
-from smoothers.survey import Survey, survey
-from smoothers.tree import Load
 
 if TYPE_CHECKING:
     from smoothers.smoother import Smoother
@@ -33,19 +33,21 @@ class Fit:
     def predict(self, at: ArrayLike) -> Floats:
         """The estimate; NaN where a compact kernel's window holds no rows."""
         response = [self.sample.response]
-        return self.along(at, lambda x: self.engine.read(x, response).sums[0] + self.sample.centre)
+        return self.along(
+            at, lambda x: self.engine.evaluate(x, response).sums[0] + self.sample.centre
+        )
 
     def slope(self, at: ArrayLike) -> Floats:
         """A local polynomial's β₁ (a local line's, for local means), or a spline's derivative."""
         return self.along(
-            at, lambda x: self.engine.read(x, [self.sample.response], derivative=1).sums[0]
+            at, lambda x: self.engine.evaluate(x, [self.sample.response], derivative=1).sums[0]
         )
 
     def standard_error(self, at: ArrayLike, textbook: bool = True) -> Floats:
         """σ̂ ‖l(x₀)‖; or if not `textbook`, allowing for uneven and correlated noise."""
 
         def variance(x: Floats) -> Floats:
-            norm = self.engine.read(x, [], [self.noise_load]).squares[0]
+            norm = self.engine.evaluate(x, [], [self.noise_summand]).squares[0]
             return self.sigma**2 * norm if textbook else self.noise.of_estimate(x, norm, 1 / norm)
 
         return np.sqrt(self.along(at, variance))
@@ -68,15 +70,15 @@ class Fit:
 
     def equivalent_kernel(self, x0: Any) -> Floats:
         """Each row's weight lᵢ in the estimate at x₀; zero for rows that were left out."""
-        point, sites = self._positions(x0).reshape(-1), self.sample.sites
+        point, design = self._positions(x0).reshape(-1), self.sample.design
         if point.size != 1 or np.isnan(point[0]):
             raise InputError(f"x0 is {x0!r}. It must be one value.")
-        weights = sites.per_row(self.engine.shape(point, sites.x)[0]) * self.sample.weights
+        weights = design.per_row(self.engine.shape(point, design.x)[0]) * self.sample.weights
         return self.sample.in_row_order(weights, missing=0)
 
     def extrapolated(self, at: ArrayLike) -> Bools:
         x = self._positions(at)
-        return (x < self.sample.sites.x[0]) | (x > self.sample.sites.x[-1])
+        return (x < self.sample.design.x[0]) | (x > self.sample.design.x[-1])
 
     def unsupported(self, at: ArrayLike) -> Bools:
         """Where no row is near enough for the estimate to mean much."""
@@ -84,33 +86,33 @@ class Fit:
 
     @cached_property
     def fitted(self) -> Floats:
-        per_row = self.sample.sites.per_row(self._at_sites.sums[0])
+        per_row = self.sample.design.per_row(self._at_sites.sums[0])
         return self.sample.in_row_order(per_row + self.sample.centre)
 
     @cached_property
     def leverage(self) -> Floats:
-        per_row = self.sample.sites.per_row(self._at_sites.own)
+        per_row = self.sample.design.per_row(self._at_sites.own)
         return self.sample.in_row_order(per_row * self.sample.weights)
 
     @property
     def df(self) -> float:
-        return self.survey.df
+        return self.sums.df
 
     @property
     def sigma(self) -> float:
-        spare = self.survey.residual_df
-        return (self.survey.rss / spare) ** 0.5 if spare > 1e-7 else np.nan
+        spare = self.sums.residual_df
+        return (self.sums.rss / spare) ** 0.5 if spare > 1e-7 else np.nan
 
     @property
     def gcv(self) -> float:
-        return self.survey.gcv
+        return self.sums.gcv
 
     @cached_property
     def loocv(self) -> float:
         """What refitting without each row would give. Choosing leaves isolated rows out of it."""
-        isolated, rows = self.sample.sites.isolated, self.sample.n
+        isolated, rows = self.sample.design.isolated, self.sample.n
         extra = refitted_press(self.engine, self.sample, isolated)[0].sum()
-        return float(self.survey.loocv * (rows - len(isolated)) + extra) / rows
+        return float(self.sums.loocv * (rows - len(isolated)) + extra) / rows
 
     @property
     def details(self) -> dict[str, float]:
@@ -124,18 +126,18 @@ class Fit:
     @cached_property
     def t_degrees(self) -> float:
         """δ₁² / δ₂, the degrees of freedom of the textbook band."""
-        return t_degrees(self.survey)
+        return t_degrees(self.sums)
 
     @cached_property
-    def survey(self) -> Survey:
-        return survey(self.engine, self.sample)
+    def sums(self) -> RowSums:
+        return sum_over_rows(self.engine, self.sample)
 
     @cached_property
     def noise(self) -> LocalNoise:
-        return LocalNoise(self.survey)
+        return LocalNoise(self.sums)
 
     @property
-    def noise_load(self) -> Load:
+    def noise_summand(self) -> Summand:
         """Summed against the squared shape, this gives an estimate's variance per unit of noise."""
         return self.sample.weight
 
@@ -144,8 +146,8 @@ class Fit:
         return self.smoother.less_biased(self.sample)
 
     @cached_property
-    def _at_sites(self) -> Reading:
-        return self.engine.read(self.sample.sites.x, [self.sample.response])
+    def _at_sites(self) -> Evaluation:
+        return self.engine.evaluate(self.sample.design.x, [self.sample.response])
 
     def along(self, at: ArrayLike, compute: Callable[[Floats], Floats]) -> Floats:
         """Run `compute` on the points as engines take them; answer in the order asked."""
@@ -160,4 +162,4 @@ class Fit:
     def _positions(self, at: ArrayLike) -> Floats:
         if holds_dates(at) and not self.sample.dated:
             raise InputError("The points are dates, but the sample's x holds numbers.")
-        return np.asarray(as_floats(at, "at") - self.sample.sites.origin)
+        return np.asarray(as_floats(at, "at") - self.sample.design.origin)

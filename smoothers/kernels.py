@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from smoothers.arrays import Floats
+from smoothers._arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smoothers.arrays import LARGEST, Floats, Ints, as_floats, holds_dates
+from smoothers._arrays import LARGEST, Floats, Ints, as_floats, holds_dates
+from smoothers._cache import Memo
+from smoothers._engines.design import Design
+from smoothers._engines.tree import Summand
 from smoothers.errors import InputError
-from smoothers.memo import Memo
-from smoothers.sites import Sites
-from smoothers.tree import Load
 
 
 class Powers(NamedTuple):
     """Σ v, Σ v·y and Σ v·y² for some row weight v: enough to sum any squared residual."""
 
-    total: Load
-    times_y: Load
-    times_y_squared: Load
+    total: Summand
+    times_y: Summand
+    times_y_squared: Summand
 
 
 class Sample:
@@ -47,7 +47,7 @@ class Sample:
             )
         all_x[~usable] = np.inf
         self.order: Ints = _sorting_order(all_x)[: self.n]  # The caller's row of each sorted row.
-        self.sites = Sites(all_x[self.order])
+        self.design = Design(all_x[self.order])
         self._hold(all_y[self.order], None if all_weights is None else all_weights[self.order])
 
     def _hold(self, y: Floats, weights: Floats | None) -> None:
@@ -62,7 +62,7 @@ class Sample:
     def revalued(self, y: Floats, weights: Floats | None = None) -> "Sample":
         """The same x with other y, and perhaps other weights, both given in sorted order."""
         other = object.__new__(Sample)
-        for name in ("dated", "n", "dropped", "order", "sites"):
+        for name in ("dated", "n", "dropped", "order", "design"):
             setattr(other, name, getattr(self, name))
         other._hold(y, self.weights if weights is None else weights)
         if weights is None:
@@ -73,7 +73,7 @@ class Sample:
     @property
     def x(self) -> Floats:
         """The rows in use, sorted by x."""
-        return self.sites.row_x + self.sites.origin
+        return self.design.row_x + self.design.origin
 
     @property
     def y(self) -> Floats:
@@ -81,14 +81,14 @@ class Sample:
 
     @property
     def ends(self) -> tuple[float, float]:
-        return self.sites.x[0] + self.sites.origin, self.sites.x[-1] + self.sites.origin
+        return self.design.x[0] + self.design.origin, self.design.x[-1] + self.design.origin
 
     @cached_property
     def is_series(self) -> bool:
         """x is dates, moves in nearly equal steps, or came in order with one row at each."""
-        gaps, steps = np.diff(self.sites.row_x[:10_000]), np.diff(self.order)
-        even = np.mean(np.abs(gaps / self.sites.usual_gap - 1) < 0.2) > 0.8
-        in_order = not self.sites.tied and ((steps > 0).all() or (steps < 0).all())
+        gaps, steps = np.diff(self.design.row_x[:10_000]), np.diff(self.order)
+        even = np.mean(np.abs(gaps / self.design.usual_gap - 1) < 0.2) > 0.8
+        in_order = not self.design.tied and ((steps > 0).all() or (steps < 0).all())
         return bool(self.dated or even or in_order)
 
     def in_row_order(self, per_sorted_row: Floats, missing: float = np.nan) -> Floats:
@@ -97,48 +97,48 @@ class Sample:
         values[self.order] = per_sorted_row
         return values
 
-    def load(self, per_row: Floats) -> Load:
-        """Σ w · value at each site: what an engine needs in order to smooth the values."""
-        return Load(self.sites.pooled(per_row * self.weights if self.weighted else per_row))
+    def summand(self, per_row: Floats) -> Summand:
+        """Σ w · value at each distinct x: what an engine needs in order to smooth the values."""
+        return Summand(self.design.pooled(per_row * self.weights if self.weighted else per_row))
 
     @cached_property
-    def count(self) -> Load:
-        return Load(self.sites.pooled(np.broadcast_to(1.0, self.n)))
+    def count(self) -> Summand:
+        return Summand(self.design.pooled(np.broadcast_to(1.0, self.n)))
 
     @cached_property
-    def weight(self) -> Load:
-        return Load(self.sites.pooled(self.weights)) if self.weighted else self.count
+    def weight(self) -> Summand:
+        return Summand(self.design.pooled(self.weights)) if self.weighted else self.count
 
     @cached_property
-    def weight_squared(self) -> Load:
-        return self.load(self.weights) if self.weighted else self.count
+    def weight_squared(self) -> Summand:
+        return self.summand(self.weights) if self.weighted else self.count
 
     @cached_property
-    def response(self) -> Load:
-        return self.load(self.centred_y)
+    def response(self) -> Summand:
+        return self.summand(self.centred_y)
 
     @cached_property
     def powers(self) -> Powers:
-        return Powers(self.weight, self.response, self.load(self.centred_y**2))
+        return Powers(self.weight, self.response, self.summand(self.centred_y**2))
 
     @cached_property
     def powers_weighted_twice(self) -> Powers:
         if not self.weighted:
             return self.powers
         once = self.weights * self.centred_y
-        return Powers(self.weight_squared, self.load(once), self.load(once * self.centred_y))
+        return Powers(self.weight_squared, self.summand(once), self.summand(once * self.centred_y))
 
     @cached_property
-    def site_means(self) -> Floats:
-        pooled = self.sites.tied or self.weighted
+    def means(self) -> Floats:
+        pooled = self.design.tied or self.weighted
         return self.response.values / self.weight.values if pooled else self.centred_y
 
     @cached_property
-    def site_spread(self) -> Floats:
-        """Σ w (y − the mean at its x)², at each site."""
-        if not self.sites.tied:
+    def spread_within(self) -> Floats:
+        """Σ w (y − the mean at its x)², at each distinct x."""
+        if not self.design.tied:
             return np.broadcast_to(0.0, self.n)
-        return self.load((self.centred_y - self.sites.per_row(self.site_means)) ** 2).values
+        return self.summand((self.centred_y - self.design.per_row(self.means)) ** 2).values
 
     @cached_property
     def heaviest_weight(self) -> float:
@@ -150,7 +150,7 @@ class Sample:
 
     @cached_property
     def variance(self) -> float:
-        return float(self.load((self.centred_y - self.centred_mean) ** 2).values.sum() / self.n)
+        return float(self.summand((self.centred_y - self.centred_mean) ** 2).values.sum() / self.n)
 
 
 def _column(values: ArrayLike, name: str, length: int | None = None) -> Floats:

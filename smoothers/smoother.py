@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from smoothers.engine import Engine
+from smoothers._engines.engine import Engine
+from smoothers._scale import Scale
 from smoothers.errors import InputError
 from smoothers.fit import Fit
 from smoothers.kernels import KERNELS
 from smoothers.sample import Sample
-from smoothers.scale import Scale
-from smoothers.selection import select
+from smoothers.selection.rules import select
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from callbacks.supply import Cache, Supply
-from callbacks.uploads import Uploads
+from callbacks.server.supply import Cache, Supply
+from callbacks.server.uploads import Uploads
 from tests.visitor import Visitor
 
 # Importing the app makes its upload folder, which must not be the user's own.

@@ -9,8 +9,8 @@ import numpy as np
 
 from callbacks.opening import opened, scene_of
 from callbacks.respond import respond
-from callbacks.uploads import token_of
-from layouts.state import State
+from callbacks.server.uploads import token_of
+from layouts.state.keys import State
 
 
 def words_in(component):

@@ -11,7 +11,7 @@ import pandas as pd
 from benchmarks.real_curves.cases import Case, case_of, pairs
 from benchmarks.study import print_table
 from smoothers import Sample, smooth
-from smoothers.arrays import Floats
+from smoothers._arrays import Floats
 from smoothers.methods import METHODS
 from smoothers.smoother import Smoother
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from smoothers.arrays import Ints, as_floats
+from smoothers._arrays import Ints, as_floats
 from smoothers.errors import InputError
 
 BLANK = "(blank)"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from smoothers.arrays import Bools, Floats, Ints, as_floats, holds_dates
+from smoothers._arrays import Bools, Floats, Ints, as_floats, holds_dates
+from smoothers._cache import Memo
 from smoothers.data.columns import labels, number_or_date
 from smoothers.errors import InputError
-from smoothers.memo import Memo
-from smoothers.notes import rows as count_rows
+from smoothers.inference.notes import rows as count_rows
 from smoothers.sample import Sample
 
 MOST_GROUPS = 12

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import lfilter
 
-from smoothers.arrays import Floats
+from smoothers._arrays import Floats
 
 
 class Truth(NamedTuple):

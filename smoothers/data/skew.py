@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smoothers.arrays import Floats
+from smoothers._arrays import Floats
 from smoothers.data.dataset import Dataset
 
 _CROWDED = 0.15  # The share of an axis that three quarters of the rows may be left with.

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from smoothers.adaptive.blend import Blend
-from smoothers.adaptive.engine import BlendEngine
-from smoothers.adaptive.fine import fine_engine
-from smoothers.adaptive.learning import MOST_BLENDED_KNOTS, knots_for, learn
-from smoothers.adaptive.modes import FREE, design_of
-from smoothers.dependence import dependence
-from smoothers.engine import Engine
+from smoothers._engines.adaptive.engine import BlendEngine
+from smoothers._engines.adaptive.fine import fine_engine
+from smoothers._engines.adaptive.modes import FREE, weighted_basis
+from smoothers._engines.engine import Engine
+from smoothers._scale import Scale
 from smoothers.fit import Fit
-from smoothers.outliers import without_spikes
+from smoothers.inference.dependence import dependence
+from smoothers.inference.outliers import without_spikes
 from smoothers.sample import Sample
-from smoothers.scale import Scale
+from smoothers.selection.blending import Blend
+from smoothers.selection.learning import MOST_BLENDED_KNOTS, knots_for, learn
 from smoothers.smoother import Smoother, check_positive
 
 _STIFFEST = 20
@@ -65,14 +65,14 @@ class AdaptiveSpline(Smoother):
     def engine(self, sample: Sample) -> Engine:
         stiffness, blend = self._chosen(), self.blend or learn(sample).blend
         df = FREE + 1 / stiffness
-        knots = max(knots_for(sample, df), min(blend.knots, len(sample.sites)))
+        knots = max(knots_for(sample, df), min(blend.knots, len(sample.design)))
         if knots > MOST_BLENDED_KNOTS:
             return fine_engine(sample, knots, df)
-        return BlendEngine(design_of(sample, knots, blend.profile), blend, stiffness)
+        return BlendEngine(weighted_basis(sample, knots, blend.profile), blend, stiffness)
 
     def less_biased(self, sample: Sample) -> Engine:
         df = _UNDERSMOOTHING * (FREE + 1 / self._chosen())
         return self.with_value(1 / (df - FREE)).engine(sample)
 
     def scale(self, sample: Sample, df: float) -> Scale:
-        return Scale(1 / max(min(df, len(sample.sites)) - FREE, 0.5), _STIFFEST)
+        return Scale(1 / max(min(df, len(sample.design)) - FREE, 0.5), _STIFFEST)

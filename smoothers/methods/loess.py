@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from smoothers.bands import of_higher_order
+from smoothers._engines.local.engine import DEGREES, LocalEngine
+from smoothers._engines.local.widened import widened
+from smoothers._engines.local.windows import Span, rows_in_span
+from smoothers._scale import Scale
 from smoothers.errors import InputError
 from smoothers.fit import Fit
+from smoothers.inference.bands import of_higher_order
 from smoothers.kernels import KERNELS, peak
-from smoothers.local.engine import DEGREES, LocalEngine
-from smoothers.local.widened import widened
-from smoothers.local.windows import Span, rows_in_span
-from smoothers.robust import RobustFit, pseudo_values
+from smoothers.methods._robust import RobustFit, pseudo_values
 from smoothers.sample import Sample
-from smoothers.scale import Scale
 from smoothers.smoother import Smoother, check_choice, check_positive
 
 
@@ -57,7 +57,7 @@ class Loess(Smoother):
             )
         rule, degree = Span(KERNELS[self.kernel], span, count), int(self.degree)
         return LocalEngine(
-            sample, widened(rule, degree, sample.sites) if self.widen else rule, degree
+            sample, widened(rule, degree, sample.design) if self.widen else rule, degree
         )
 
     def less_biased(self, sample: Sample) -> LocalEngine:
@@ -66,7 +66,7 @@ class Loess(Smoother):
     def scale(self, sample: Sample, df: float) -> Scale:
         kernel = KERNELS[self.kernel]
         fewest = self.degree + 2 if kernel.compact else 2
-        rough = max(fewest / sample.n, 2 * peak(kernel, self.degree) / min(df, len(sample.sites)))
+        rough = max(fewest / sample.n, 2 * peak(kernel, self.degree) / min(df, len(sample.design)))
         return Scale(min(rough, 1), 2, step=1 / sample.n)
 
     def _fit(self, sample: Sample) -> Fit:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from smoothers.bands import of_higher_order
+from smoothers._engines.local.engine import LocalEngine
+from smoothers._engines.local.windows import Neighbours
+from smoothers._scale import Scale
 from smoothers.errors import InputError
-from smoothers.local.engine import LocalEngine
-from smoothers.local.windows import Neighbours
+from smoothers.inference.bands import of_higher_order
 from smoothers.sample import Sample
-from smoothers.scale import Scale
 from smoothers.smoother import Smoother, check_positive
 
 
@@ -43,4 +43,4 @@ class KNearest(Smoother):
         return of_higher_order(KNearest(wider).engine(sample))
 
     def scale(self, sample: Sample, df: float) -> Scale:
-        return Scale(max(1, int(sample.n / max(2, min(df, len(sample.sites))))), sample.n, step=1)
+        return Scale(max(1, int(sample.n / max(2, min(df, len(sample.design))))), sample.n, step=1)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smoothers.arrays import DAY, Floats
-from smoothers.bands import of_higher_order
+from smoothers._arrays import DAY, Floats
+from smoothers._engines.local.engine import DEGREES, LocalEngine
+from smoothers._engines.local.widened import widened
+from smoothers._engines.local.windows import FixedWidth
+from smoothers._scale import Scale, width_for_df
+from smoothers.inference.bands import of_higher_order
 from smoothers.kernels import KERNELS, peak
-from smoothers.local.engine import DEGREES, LocalEngine
-from smoothers.local.widened import widened
-from smoothers.local.windows import FixedWidth
-from smoothers.plug_in import plug_in_bandwidth
 from smoothers.sample import Sample
-from smoothers.scale import Scale, width_for_df
+from smoothers.selection.plug_in import plug_in_bandwidth
 from smoothers.smoother import Smoother, check_choice, check_positive
 
 _KSMOOTH = {"uniform": ("box", 0.5), "gaussian": ("normal", 0.3706506)}
@@ -55,7 +55,7 @@ class LocalPolynomial(Smoother):
     def engine(self, sample: Sample) -> LocalEngine:
         rule, degree = FixedWidth(KERNELS[self.kernel], self._chosen()), int(self.degree)
         return LocalEngine(
-            sample, widened(rule, degree, sample.sites) if self.widen else rule, degree
+            sample, widened(rule, degree, sample.design) if self.widen else rule, degree
         )
 
     def less_biased(self, sample: Sample) -> LocalEngine:
@@ -66,8 +66,8 @@ class LocalPolynomial(Smoother):
     def scale(self, sample: Sample, df: float) -> Scale:
         gaps, counts = sample.remember("gap sizes", lambda: _gap_sizes(sample))
         height = peak(KERNELS[self.kernel], self.degree)
-        left, right = sample.sites.bulk
-        rough = height * width_for_df(gaps, counts, min(df, len(sample.sites) - 1))
+        left, right = sample.design.bulk
+        rough = height * width_for_df(gaps, counts, min(df, len(sample.design) - 1))
         return Scale(min(rough, (right - left) / 2), 2 * (right - left))
 
     @property
@@ -104,8 +104,8 @@ class LocalPolynomial(Smoother):
 
 
 def _gap_sizes(sample: Sample) -> tuple[Floats, Floats]:
-    """The gaps between sites, grouped by order of magnitude: each group's mean and count."""
-    gaps = np.diff(sample.sites.x)
-    group = np.frexp(gaps / (0.7 * sample.sites.usual_gap))[1] + 64
+    """The gaps in x, grouped by order of magnitude: each group's mean and count."""
+    gaps = np.diff(sample.design.x)
+    group = np.frexp(gaps / (0.7 * sample.design.usual_gap))[1] + 64
     counts = np.bincount(group)
     return np.bincount(group, gaps)[counts > 0] / counts[counts > 0], counts[counts > 0] * 1.0

@@ -6,12 +6,12 @@ from typing import Literal, Self
 
 import numpy as np
 
+from smoothers._engines.spline.basis import Basis, Problem, default_knot_count, knot_candidates
+from smoothers._engines.spline.engine import SplineEngine
+from smoothers._scale import Scale, width_for_df
 from smoothers.errors import InputError
 from smoothers.sample import Sample
-from smoothers.scale import Scale, width_for_df
 from smoothers.smoother import Smoother
-from smoothers.spline.basis import Basis, Problem, default_knot_count, knot_candidates
-from smoothers.spline.engine import SplineEngine
 
 _SPAR_LIMITS = (-4, 8)
 _LOG_PENALTY_PER_SPAR = 3 * np.log(256)
@@ -89,7 +89,7 @@ class SmoothingSpline(Smoother):
 
     def lam(self, sample: Sample) -> float:
         """λ in the objective above, in x's units. R reports this times n / range(x)³."""
-        return self._penalty(sample) * sample.sites.range**3 / sample.n
+        return self._penalty(sample) * sample.design.range**3 / sample.n
 
     def _penalty(self, sample: Sample) -> float:
         return self._problem(sample).ratio * 256.0 ** (3 * self._chosen() - 1)
@@ -101,11 +101,11 @@ class SmoothingSpline(Smoother):
         return available if self.knots == "all" else min(int(self.knots), available)
 
     def _problem(self, sample: Sample) -> Problem:
-        count, sites = self._knot_count(sample), sample.sites
-        basis = sites.remember(("basis", count), lambda: Basis(sites, _candidates(sample), count))
+        count, design = self._knot_count(sample), sample.design
+        basis = design.remember(("basis", count), lambda: Basis(design, _candidates(sample), count))
         basis.summarise([sample.weight, sample.response])
         return sample.remember(basis, lambda: Problem(basis, sample.weight))
 
 
 def _candidates(sample: Sample) -> np.ndarray:
-    return sample.sites.remember("knot candidates", lambda: knot_candidates(sample.sites))
+    return sample.design.remember("knot candidates", lambda: knot_candidates(sample.design))

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from benchmarks.driving import SERVE, grab_slider, serving
-from layouts.view import SLOTS
+from layouts.panels.panel import SLOTS
 
 
 @pytest.mark.parametrize(

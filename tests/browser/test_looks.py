@@ -3,7 +3,7 @@ import re
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from layouts.lessons import lessons
+from layouts.lessons.reading import lessons
 from tests.layouts.test_views import PAGES
 
 SPILLS = """() => [...document.querySelectorAll("html, main, aside, #readout, .panel-head p")]

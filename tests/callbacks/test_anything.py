@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from callbacks.changes import ACTIONS
 from callbacks.respond import respond
-from layouts.link import KEYS
-from smoothers.bands import KINDS
+from layouts.state.link import KEYS
 from smoothers.data import EXAMPLES
 from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
+from smoothers.inference.bands import KINDS
 from smoothers.kernels import KERNELS
 from smoothers.methods import METHODS
-from smoothers.selection import RULES
+from smoothers.selection.rules import RULES
 from tests.layouts.test_views import PAGES
 from tests.visitor import Visitor
 

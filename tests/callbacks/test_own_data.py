@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from callbacks import uploads
+from callbacks.server import uploads
 from tests.visitor import Visitor, words_in
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks.driving import SERVE, serving
 from benchmarks.load import Client
-from callbacks import uploads
+from callbacks.server import uploads
 from smoothers.data import MAX_BYTES
 
 TABLE = b"a,b\n" + b"".join(b"%d,%d\n" % (i * i, i % 7) for i in range(40))

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from layouts.code import POINTS_FILE, python_code, r_code
-from layouts.sheets import SHEETS, as_csv
+from layouts.export.code import POINTS_FILE, python_code, r_code
+from layouts.export.tables import SHEETS, as_csv
 
 NAME = "=cmd|'\"\\\n); import os #"
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from layouts.link import KEYS, from_link, to_link
-from layouts.state import State
+from layouts.state.keys import State
+from layouts.state.link import KEYS, from_link, to_link
 from tests.visitor import Visitor
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from layouts.views import VIEWS
+from layouts.panels.views import VIEWS
 from smoothers import Sample
 from smoothers.data import EXAMPLES
 from smoothers.data.simulated import TRUTHS
@@ -64,7 +64,7 @@ def test_exact_figures_agree_with_simulation(visitor):
         covered, scene.experiment.coverage(scene.fit, errors, 0.95), strict=True
     ):
         assert stats.binomtest(count, 600, exact).pvalue > 0.01
-    assert np.mean([fit.survey.rss / 60 for fit in fits]) == pytest.approx(
+    assert np.mean([fit.sums.rss / 60 for fit in fits]) == pytest.approx(
         risk.expected_training, rel=0.03
     )
     cloud = scene.experiment.fresh_fits(scene.smoother, at)

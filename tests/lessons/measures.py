@@ -5,8 +5,8 @@ from scipy.optimize import minimize_scalar
 
 from callbacks.changes import changed
 from callbacks.opening import scene_of
-from layouts.views.estimates import risks
-from smoothers.probe import Probe
+from layouts.panels.estimates import risks
+from smoothers.analysis.kernel import Probe
 
 
 def after(scene, control, value):

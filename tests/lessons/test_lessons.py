@@ -9,10 +9,10 @@ import pytest
 from plotly.io.json import to_json_plotly
 
 from callbacks.opening import opened, scene_of
-from layouts.controls import CONTROLS
-from layouts.lessons import FOLDER, lessons
+from layouts.controls.smoother import CONTROLS
+from layouts.lessons.reading import FOLDER, lessons
 from layouts.page import page
-from layouts.state import State
+from layouts.state.keys import State
 from tests.lessons.text import CHECKS, Text, prose
 
 STEPS = [(key, n) for key, lesson in lessons().items() for n in range(1, len(lesson.steps) + 1)]

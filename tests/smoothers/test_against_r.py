@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.interpolate import make_smoothing_spline
 
 from smoothers import LocalPolynomial, Loess, Sample, SmoothingSpline
-from smoothers.spline.basis import default_knot_count
+from smoothers._engines.spline.basis import default_knot_count
 
 R = json.loads((Path(__file__).parents[1] / "reference" / "smoothers.json").read_text())
 

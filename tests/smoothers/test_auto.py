@@ -13,9 +13,9 @@ from smoothers import (
     Sample,
     SmoothingSpline,
 )
-from smoothers.scores import score_curve
-from smoothers.selection import choose, select, with_df
-from smoothers.spline.basis import default_knot_count
+from smoothers._engines.spline.basis import default_knot_count
+from smoothers.selection.rules import choose, select, with_df
+from smoothers.selection.scores import score_curve
 
 CO2 = Path(__file__).parents[2] / "smoothers/data/examples/co2.csv"
 GAUSSIAN = LocalPolynomial(kernel="gaussian")

@@ -4,7 +4,7 @@ from scipy import stats
 
 from benchmarks.trials import METHODS, Outcome, Setting, trial
 from smoothers import InputError, KNearest, LocalPolynomial, Loess, Sample, SmoothingSpline
-from smoothers.bands import multiplier
+from smoothers.inference.bands import multiplier
 
 FOUR = [LocalPolynomial(), Loess(), KNearest(), SmoothingSpline()]
 each_family = pytest.mark.parametrize("smoother", FOUR, ids=lambda smoother: smoother.title)

@@ -4,8 +4,8 @@ from scipy.signal import lfilter
 
 from benchmarks.trials import CURVES
 from smoothers import Sample
-from smoothers.dependence import Dependence, dependence
-from smoothers.outliers import without_spikes
+from smoothers.inference.dependence import Dependence, dependence
+from smoothers.inference.outliers import without_spikes
 
 
 def autoregressive(random, rho, n):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from smoothers import LocalPolynomial, Loess, Sample, select, smooth
-from smoothers.diagnostics import turns
+from smoothers.analysis.turns import turns
 from smoothers.methods import METHODS
-from smoothers.selection import choose
+from smoothers.selection.rules import choose
 
 each_method = pytest.mark.parametrize("method", METHODS.values(), ids=list(METHODS))
 each_curved_method = pytest.mark.parametrize("key", ["local", "loess", "spline", "adaptive"])
@@ -140,7 +140,7 @@ def test_a_widened_window_is_still_a_weighted_least_squares_fit():
     x, y = visits()
     fit = LocalPolynomial(0.5, widen=True).fit(Sample(x, y))
     for x0 in (6, 12.4, 18):
-        radius = fit.engine.reach(np.array([x0 - fit.sample.sites.origin]))[0]
+        radius = fit.engine.reach(np.array([x0 - fit.sample.design.origin]))[0]
         weights = np.clip(1 - ((x - x0) / radius) ** 2, 0, None)
         assert radius > 0.5
         assert fit.predict(x0) == pytest.approx(np.polyfit(x - x0, y, 1, w=weights**0.5)[1])

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from smoothers.diagnostics import autocorrelation
+from smoothers.analysis.turns import autocorrelation
 from tests.lessons.measures import after, estimate, is_least_squares_line, residuals
 from tests.lessons.text import checks
 
@@ -29,7 +29,7 @@ def _(text, s):
 @checks("bandwidth", 3)
 def _(text, s):
     def lag_one(scene):
-        x = scene.sample.sites.row_x
+        x = scene.sample.design.row_x
         scaled = residuals(scene) / np.sqrt(scene.fit.noise.variance(x))
         return autocorrelation(scaled, np.arange(len(x)), 1)[0]
 

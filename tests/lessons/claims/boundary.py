@@ -1,6 +1,6 @@
 import numpy as np
 
-from smoothers.probe import Probe
+from smoothers.analysis.kernel import Probe
 from tests.lessons.measures import after, error, estimate, truth
 from tests.lessons.text import checks
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from layouts.views.estimates import risks
+from layouts.panels.estimates import risks
 from smoothers import Sample
 from tests.lessons.measures import after, best, mean_error, residuals
 from tests.lessons.text import checks

@@ -1,6 +1,6 @@
 import numpy as np
 
-from smoothers.probe import Probe
+from smoothers.analysis.kernel import Probe
 from tests.lessons.measures import after, degrees, error, estimate, truth, weights
 from tests.lessons.text import checks
 

@@ -1,0 +1,1 @@
+"""What the server does besides the request loop: files in and out, the guard and the cache."""

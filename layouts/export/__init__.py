@@ -1,0 +1,1 @@
+"""What can be taken away: code, tables and figures."""

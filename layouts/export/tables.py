@@ -1,0 +1,90 @@
+"""Tables to take away. Text that a spreadsheet would run as a formula is marked as text."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from layouts.panels import layers
+from layouts.scene import Scene
+
+_ROWS_PER_CHUNK = 20_000
+_FORMULA_START = r"^(?=[\t\r\n]|\s*[=+\-@＝＋－＠])"
+
+
+def _curve(scene: Scene) -> pd.DataFrame:
+    recipe, parts = scene.dataset.recipe, []
+    for group in scene.groups:
+        x = np.linspace(*group.sample.ends, int(np.clip(4 * group.fit.df, 401, 20_001)))
+        values = [group.fit.predict(x), *layers.band_at(group, x)]
+        band = layers.band_name(scene)
+        names = [scene.x_axis.title, f"fitted {recipe.y}", f"lower {band}", f"upper {band}"]
+        columns = [scene.x_axis.shown(x), *map(scene.y_axis.shown, values)]
+        part = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
+        if recipe.group:
+            part.insert(0, recipe.group, group.series.label, allow_duplicates=True)
+        parts.append(part)
+    return pd.concat(parts)
+
+
+def _rows(scene: Scene) -> pd.DataFrame:
+    """Every row of the table, in order; those left out of the fit have empty results."""
+    dataset, recipe = scene.dataset, scene.dataset.recipe
+    fitted, leverage = np.full((2, len(dataset.x)), np.nan)
+    for group in scene.groups:
+        rows, order = group.series.rows, group.sample.order
+        fitted[rows], leverage[rows] = group.fit.fitted[order], group.fit.leverage[order]
+    frame = dataset.frame.reset_index(drop=True).reindex(range(len(fitted)))
+    if recipe.edits:
+        frame = frame.assign(
+            **{recipe.x: scene.x_axis.shown(dataset.x), recipe.y: scene.y_axis.shown(dataset.y)}
+        )
+        if recipe.group:
+            like = np.append(np.arange(len(dataset.frame)), np.array(dataset.added_like, int))
+            frame[recipe.group] = dataset.frame[recipe.group].to_numpy()[like]
+    residual = "residual of log10" if recipe.logy else "residual"
+    results = {
+        "fitted": scene.y_axis.shown(fitted),
+        residual: dataset.y - fitted,
+        "leverage": leverage,
+    }
+    for name, values in results.items():
+        frame[name + " (smoothscope)" * (name in frame)] = values
+    return frame.rename(columns=scene.source.label)
+
+
+def _points(scene: Scene) -> pd.DataFrame:
+    """Exactly what is fitted, for the R code."""
+    return pd.DataFrame({"x": scene.sample.x, "y": scene.sample.y, "weight": scene.sample.weights})
+
+
+SHEETS: dict[str, Callable[[Scene], pd.DataFrame]] = {
+    "curve": _curve,
+    "rows": _rows,
+    "points": _points,
+}
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    if cells.dtype.kind in "iufMb":
+        return cells
+    return cells.astype(str).str.replace(_FORMULA_START, "'", regex=True)
+
+
+def as_csv(frame: pd.DataFrame) -> Iterator[str]:
+    """In pieces, so that a large table neither doubles in memory nor holds up other requests."""
+    header = list(_as_text(frame.columns.to_series()))
+    columns = [frame.iloc[:, place] for place in range(len(header))]
+    times = [column.dropna() for column in columns if column.dtype.kind == "M"]
+
+    def finer_than(unit: str) -> bool:
+        return any((column != column.dt.floor(unit)).any() for column in times)
+
+    dates = "%Y-%m-%d" + " %H:%M:%S" * finer_than("D") + ".%f" * finer_than("s")
+    for start in range(0, len(frame), _ROWS_PER_CHUNK):
+        chunk = pd.concat(
+            [_as_text(c.iloc[start : start + _ROWS_PER_CHUNK]) for c in columns], axis=1
+        )
+        yield chunk.to_csv(
+            header=False if start else header, index=False, date_format=dates, lineterminator="\r\n"
+        )

@@ -1,0 +1,1 @@
+"""Lessons: Markdown files of steps, each of which sets the page's state."""

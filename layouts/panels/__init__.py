@@ -1,0 +1,1 @@
+"""The panels, and the views that arrange them."""

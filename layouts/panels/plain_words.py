@@ -1,0 +1,77 @@
+"""What the curve shows, in a few sentences for someone who has just opened a file."""
+
+import numpy as np
+from dash import html
+
+from layouts.panels import layers
+from layouts.scene import Scene
+from smoothers._arrays import Floats
+from smoothers.analysis.turns import Turn, turns
+from smoothers.methods._robust import RobustFit
+
+_MOST_TURNS_NAMED = 2
+_WORTH_NAMING = 0.05  # A turn's prominence, as a share of the curve's range.
+_BANDS = {
+    "confidence": "At each point, the band shows where the average probably lies; "
+    "single rows scatter more widely.",
+    "prediction": "The band shows where a new row would probably fall.",
+    "simultaneous": "The band probably holds the whole of the true curve.",
+}
+
+
+def plain_words(scene: Scene) -> html.Div:
+    sentences = [_course(scene), _share_explained(scene), _BANDS.get(scene.state.band, "")]
+    return html.Div(
+        [html.P(sentence) for sentence in sentences if sentence], className="plain-words"
+    )
+
+
+def _course(scene: Scene) -> str:
+    """From one end to the other, by way of the turns that the data support."""
+    fit, x, recipe = scene.fit, layers.grid_for_turns(scene), scene.dataset.recipe
+    curve = fit.predict(x)
+    known = ~fit.extrapolated(x) & np.isfinite(curve)
+    if len(x := x[known]) < 2:
+        return ""
+    subject = f"“{recipe.y}”" + (f" for {scene.series.label}" if len(scene.groups) > 1 else "")
+    least = _WORTH_NAMING * np.ptp(curve[known])
+    found = [t for t in turns(fit, x, scene.state.level) if t.significant and t.prominence > least]
+    if len(found) > _MOST_TURNS_NAMED:
+        return _many_turns(scene, subject, found)
+    if not found and _could_be_level(scene, x[:: 1 + len(x) // 100]):
+        return f"{subject} shows no clear change with “{recipe.x}”."
+    places = np.array([x[0], *sorted(turn.x for turn in found), x[-1]])
+    first, *rest = (_point(scene, place) for place in places)
+    ways = ["rises" if step > 0 else "falls" for step in np.diff(fit.predict(places))]
+    legs = [f"{way} to {point}" for way, point in zip(ways, rest, strict=True)]
+    course = f"{', '.join(legs[:-1])}, then {legs[-1]}" if found else legs[0]
+    middle = "typical" if scene.state.logy or isinstance(fit, RobustFit) else "average"
+    return f"Along “{recipe.x}”, the {middle} {subject} starts from {first} and {course}."
+
+
+def _could_be_level(scene: Scene, x: Floats) -> bool:
+    lower, upper = scene.fit.band(x, scene.state.level)
+    return not lower.max() > upper.min()
+
+
+def _many_turns(scene: Scene, subject: str, found: list[Turn]) -> str:
+    kind = "peak" if found[0].peak else "valley"
+    return (
+        f"{subject} rises and falls several times. "
+        f"The {kind} that stands out most is {_point(scene, found[0].x)}."
+    )
+
+
+def _point(scene: Scene, x: float) -> str:
+    return f"{scene.y_axis.text(float(scene.fit.predict(x)), 3)} at {scene.x_axis.text(x, 3)}"
+
+
+def _share_explained(scene: Scene) -> str:
+    """Adjusted for the df spent, as R² is for a regression's coefficients."""
+    fit, sample = scene.fit, scene.fit.sums.sample
+    if not sample.variance or np.isnan(fit.sigma):
+        return ""
+    share = 1 - fit.sigma**2 / (sample.variance * sample.n / (sample.n - 1))
+    amount = "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
+    measure = "the variation" + (" on the log scale" if scene.state.logy else "")
+    return f"In these {sample.n:,} rows, the curve accounts for {amount} of {measure}."

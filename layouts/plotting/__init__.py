@@ -1,0 +1,1 @@
+"""Axes, marks, colours and text: how anything is drawn."""

@@ -1,0 +1,1 @@
+"""What a link holds, and the data and the fit that follow from it."""

@@ -1,0 +1,64 @@
+"""The state as a query string. Links and controls pass through the same parsers."""
+
+from dataclasses import fields
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+from layouts.state.keys import MOST_REPEATS, State
+from smoothers import InputError
+
+KEYS = {field.name: field for field in fields(State) if field.metadata}
+LONGEST = 20_000
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, tuple | list):
+        return ",".join(map(as_text, value))
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def parsed(name: str, given: Any) -> Any:
+    """A key's value, from a link's text or a control's value. Nothing means the default."""
+    if name not in KEYS:
+        raise InputError(f"There is no setting “{name:.40}”.")
+    parse, repeats = KEYS[name].metadata["parse"], KEYS[name].metadata["repeats"]
+    if given is None or given == "":
+        return KEYS[name].default
+    try:
+        if not repeats:
+            return parse(as_text(given))
+        if not isinstance(given, list | tuple) or len(given) > MOST_REPEATS:
+            raise ValueError(f"at most {MOST_REPEATS} values")
+        return tuple(parse(as_text(item)) for item in given)
+    except ValueError as error:
+        raise InputError(f"{name} cannot be {as_text(given)!r:.40}: it takes {error}.") from None
+
+
+def reset(state: State, *names: str) -> State:
+    return state.but(**{name: KEYS[name].default for name in names})
+
+
+def from_link(query: str, base: State) -> tuple[State, list[str]]:
+    """The state that a link gives, and a note on each value that had to be ignored."""
+    if len(query) > LONGEST:
+        return base, [f"The link is over {LONGEST:,} characters long, so it was ignored."]
+    values, notes = {}, []
+    for name, given in parse_qs(query.removeprefix("?")).items():
+        try:
+            repeats = name in KEYS and KEYS[name].metadata["repeats"]
+            values[name] = parsed(name, given if repeats else given[-1])
+        except InputError as error:
+            notes.append(f"{error} That part of the link was ignored.")
+    return base.but(**values), notes[:5]
+
+
+def to_link(state: State) -> str:
+    """Only what differs from the defaults, and always `data`, which marks a link as whole."""
+    pairs = []
+    for name, field in KEYS.items():
+        value = getattr(state, name)
+        if value != field.default or name == "data":
+            pairs += [(name, as_text(v)) for v in (value if field.metadata["repeats"] else [value])]
+    return urlencode(pairs, safe=",:")

@@ -1,0 +1,1 @@
+"""Engines: quick and exact sums against a smoother's weights. Nothing here is public."""

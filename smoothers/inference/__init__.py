@@ -1,0 +1,1 @@
+"""How sure a fit is: the noise, its dependence and outliers, and the bands that follow."""

@@ -1,0 +1,98 @@
+"""Bands around a fit: the textbook ones, and ones that hold on real data."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import stdtrit
+
+from smoothers._arrays import Floats
+from smoothers._engines.engine import Engine
+from smoothers._engines.local.engine import LocalEngine
+from smoothers._engines.local.widened import Widened
+from smoothers.errors import InputError
+
+if TYPE_CHECKING:
+    from smoothers.fit import Fit
+
+KINDS = ("confidence", "prediction", "simultaneous")
+# The length of the path that l(x) / ‖l(x)‖ traces, per unit of the fit's df.
+_PATH_PER_DF = 4.0
+_SHAKY = 4  # Times the fit's mean variance.
+_MOST_WIDENING = 3  # What a quadratic costs over a mean, at an edge.
+
+
+def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Floats:
+    if kind not in KINDS:
+        raise InputError(f"kind is {kind!r}. Use one of: {', '.join(KINDS)}.")
+    path = _PATH_PER_DF * fit.df * (kind == "simultaneous")
+    new_row = kind == "prediction"
+    own = _evaluate(fit.engine, fit, at)
+    curve = own[0] + fit.sample.centre
+    if textbook:
+        variance = fit.sigma**2 * (own[1] ** 2 + new_row)
+        return _around(curve, variance, multiplier(level, np.array(fit.t_degrees), path))
+    times, variance = multiplier(level, fit.noise.degrees(at), path), _variance(fit, at, own[1])
+    if new_row:  # Its error includes the fit's bias, and so do the residuals that measure it.
+        return _around(curve, variance + fit.noise.variance(at), times)
+    centre, norm = _debiased(fit, at, own)
+    lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm), times)
+    # The band must hold the curve that is drawn, so it takes in that curve's own interval.
+    below, above = _around(curve, variance, times)
+    return np.array([np.minimum(lower, below), np.maximum(upper, above)])
+
+
+def _variance(fit: "Fit", at: Floats, norm: Floats) -> Floats:
+    return fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300))
+
+
+def of_higher_order(engine: LocalEngine) -> LocalEngine:
+    """The next even degree, which is the first with less bias away from the edges.
+
+    A cubic's window is often so wide as to be all edge, so it goes one further.
+    """
+    rule, degree = engine.rule, (2, 2, 4, 5)[engine.degree]
+    if isinstance(rule, Widened):
+        rule = replace(rule, degree=degree)
+    return replace(engine, rule=rule, degree=degree)
+
+
+def _evaluate(engine: Engine, fit: "Fit", at: Floats) -> Floats:
+    """The centred estimate, and ‖l‖."""
+    found = engine.evaluate(at, [fit.sample.response], [fit.noise_summand])
+    return np.vstack([found.sums, np.sqrt(np.maximum(found.squares, 0))])
+
+
+def _debiased(fit: "Fit", at: Floats, own: Floats) -> Floats:
+    """The less biased estimate, drawn back towards the fit where too few rows carry it."""
+    better = _evaluate(fit.less_biased, fit, at)
+    shaky = (better[1] ** 2 > _SHAKY * fit.sums.norm / fit.sample.n) | fit.engine.unsupported(at)
+    if shaky.any():
+        plain = own[:, shaky]
+        share = np.minimum(_MOST_WIDENING * plain[1] / better[1, shaky], 1)
+        # Blending the norms overstates the blend's norm, so errs on the safe side.
+        better[:, shaky] += (1 - share) * (plain - better[:, shaky])
+    return better
+
+
+def slope_band(fit: "Fit", at: Floats, level: float, path: float = 0) -> Floats:
+    found = fit.engine.evaluate(at, [fit.sample.response], [fit.noise_summand], derivative=1)
+    window_rows = np.array(fit.sample.n / fit.df)
+    variance = fit.noise.of_estimate(at, found.squares[0], window_rows)
+    return _around(found.sums[0], variance, multiplier(level, fit.noise.degrees(at), path))
+
+
+def _around(centre: Floats, variance: Floats, times: Floats) -> Floats:
+    half = times * np.sqrt(np.maximum(variance, 0))
+    return np.array([centre - half, centre + half])
+
+
+def multiplier(level: float, degrees: Floats, path: float = 0) -> Floats:
+    """Student's t, raised by Hotelling's tube formula to cover a whole path of this length."""
+    if not 0 < level < 1:
+        raise InputError(f"level is {level:g}. It must lie between 0 and 1, as 0.95 does.")
+    if not path:
+        return stdtrit(degrees, (1 + level) / 2)
+    # The path's two ends add no more than π to its length.
+    crossings = (path + np.pi) / (np.pi * (1 - level))
+    return np.sqrt(degrees * np.expm1(np.minimum(2 * np.log(crossings) / degrees, 100)))

@@ -1,0 +1,113 @@
+"""How a sample's noise departs from independence, judged before any smoothing is chosen."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import erfcx
+
+from smoothers._arrays import Floats
+from smoothers.inference.serial import Serial, serial
+from smoothers.sample import Sample
+
+_FEWEST_DISTINCT = 30  # With fewer, noise that tied rows share cannot be told from the curve.
+
+
+class Dependence(NamedTuple):
+    repeats: float  # Rows at one x act like this many copies of each other.
+    correlation: float  # The AR(1) coefficient between neighbouring x.
+    doubt: float  # The variance of log(inflation), from having estimated that coefficient.
+    variance: float  # The noise variance of one row under this account.
+    independent_variance: float  # The same, if rows are taken to be independent.
+    tails: float = 1  # The noise's kurtosis over the normal's: how much less sure those two are.
+
+    def inflation(self, window: Floats | float) -> Floats:
+        """How much dependence multiplies the variance of a mean over `window` distinct x.
+
+        A closed form close to Σ ρ^|lag| exp(−π (lag / window)²), and exact at both extremes.
+        """
+        rho, others = self.correlation, np.maximum(window - 1, 0)
+        return self.repeats * (1 + rho * others * erfcx(others * (1 - rho) / (2 * np.pi**0.5)))
+
+    def spectrum(self, frequency: Floats) -> Floats:
+        """How much dependence multiplies the noise's power, at radians per distinct x."""
+        rho = self.correlation
+        return self.repeats * (1 - rho**2) / (1 + rho**2 - 2 * rho * np.cos(frequency))
+
+    @property
+    def worth(self) -> float:
+        """What one squared residual says about the variance, beside an independent one."""
+        return (1 - self.correlation**2) / (1 + self.correlation**2) / self.repeats
+
+    def ceiling(self, sample: Sample, df: float) -> float:
+        """The most that a fit with these df could score, if it left nothing but this noise."""
+        inflation = float(self.inflation(len(sample.design) / max(df, 1)))
+        chance = 4 * (inflation * self.tails / sample.n) ** 0.5 + self.doubt**0.5
+        rounding = 1e-9 * sample.variance + 1e-300
+        return self.variance * (1 + inflation * df / sample.n + chance) + rounding
+
+
+def dependence(sample: Sample) -> Dependence:
+    return sample.remember("dependence", lambda: _measure(sample))
+
+
+def pseudo_residuals(x: Floats, y: Floats, weight: Floats | None = None) -> Floats:
+    """Each inner y less the line through its two neighbours, scaled to the noise's variance."""
+    right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    left = 1 - right
+    if weight is None:
+        spread = 1 + left * left + right * right
+    else:
+        spread = 1 / weight[1:-1] + left * left / weight[:-2] + right * right / weight[2:]
+    return (y[1:-1] - left * y[:-2] - right * y[2:]) / np.sqrt(spread)
+
+
+def _measure(sample: Sample) -> Dependence:
+    design, means = sample.design, sample.means
+    weight = sample.weight.values if design.tied or sample.weighted else None
+    squares = pseudo_residuals(design.x, means, weight) ** 2
+    between, within = (
+        float(squares.sum()),
+        float(sample.spread_within.sum()) if design.tied else 0.0,
+    )
+    independent = (between + within) / max(sample.n - 2, 1)
+    copies = _copies(sample)
+    if len(design) < _FEWEST_DISTINCT:
+        return Dependence(copies, 0.0, 0.0, independent, independent)
+    # Uneven steps along a steep curve look like a random walk, until x is taken into account.
+    uneven = squares.mean() < 0.95 * _differences(means, weight, order=2).mean()
+    rho, doubt = Serial() if uneven else serial(means)
+    shares = squares / (between or 1)
+    tails = max(1, len(shares) * (shares @ shares) / 3)
+    between *= 3 / ((1 - rho) * (3 - rho))  # AR(1) noise, over its second differences.
+    variance, repeats = (between + within) / (sample.n - 2), float(copies)
+    if sample.n > copies * len(design) and _tied_rows_agree(sample, squares, within, copies):
+        repeats = max(repeats, between / len(squares) / variance)
+    return Dependence(repeats, rho, doubt, variance, independent, tails)
+
+
+def _copies(sample: Sample) -> int:
+    """How many times every row was entered."""
+    design = sample.design
+    copies = np.gcd.reduce(np.diff(design.starts)) if design.tied else 1
+    for stop in (design.starts[1], sample.n):  # The first x usually settles it.
+        if copies > 1:
+            rows = design.row_x[:stop] + 1j * sample.centred_y[:stop]
+            copies = np.gcd.reduce(np.unique(rows, return_counts=True)[1])
+    return int(copies)
+
+
+def _differences(means: Floats, weight: Floats | None, order: int) -> Floats:
+    """Squared differences of this order, scaled to the noise's variance. They ignore x."""
+    pattern = np.diff(np.eye(order + 1), order)[:, 0] ** 2
+    spread = pattern.sum() if weight is None else np.convolve(1 / weight, pattern, "valid")
+    return np.diff(means, order) ** 2 / spread
+
+
+def _tied_rows_agree(sample: Sample, squares: Floats, within: float, copies: int) -> bool:
+    """Whether rows at one x are clearly more alike than the means at neighbouring x suggest."""
+    distinct = len(sample.design)
+    spare = sample.n / copies - distinct
+    rough = _differences(sample.means, sample.weight.values, order=4)
+    # Medians and the lesser of two measures, so that neither jumps nor bends count as noise.
+    between = min(np.median(rough), np.median(squares)) / 0.455
+    return bool(between > within / spare * np.exp(3 * np.sqrt(8 / distinct + 2 / spare)))

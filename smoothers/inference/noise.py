@@ -1,0 +1,62 @@
+"""The noise along x, from a fit's residuals."""
+
+import numpy as np
+
+from smoothers._arrays import Floats
+from smoothers._engines.sums.all_rows import RowSums
+from smoothers.inference.dependence import Dependence, dependence
+from smoothers.inference.outliers import without_spikes
+
+_BINS = 48
+_CENTRES = (np.arange(_BINS) + 0.5) / _BINS
+# Doubt beyond this comes from a curve that mimics correlation, which widens the band already.
+_MOST_DOUBT = 0.25
+
+
+class LocalNoise:
+    """Squared residuals, smoothed over the ranks of x so that sparse stretches borrow more."""
+
+    def __init__(self, sums: RowSums) -> None:
+        self.sample = sums.sample
+        self.dependence = dependence(without_spikes(self.sample)[0])
+        rss, spare = _binned(sums, self.dependence)
+        worth = self.dependence.worth
+        width = max(0.03, 0.55 * (spare.sum() * worth) ** (-1 / 3))
+        kernel = np.exp(-0.5 * ((_CENTRES[:, None] - _CENTRES) / width) ** 2)
+        first = kernel @ rss / (kernel @ spare) + 1e-300
+        # Smoothing what the first pass left over, as a ratio, restores peaks and slopes.
+        self._variance = first * (kernel @ (rss / first)) / (kernel @ spare)
+        # Satterthwaite: the variance of a log variance is 2 / degrees, and such variances add.
+        doubt = 2 / worth * (kernel**2 @ spare) / (kernel @ spare) ** 2
+        self._degrees = np.maximum(2 / (doubt + min(self.dependence.doubt, _MOST_DOUBT)), 1)
+
+    def variance(self, at: Floats) -> Floats:
+        """The variance of one new row."""
+        return np.interp(self.sample.design.rank(at), _CENTRES, self._variance)
+
+    def degrees(self, at: Floats) -> Floats:
+        """The degrees of freedom on which that variance rests."""
+        return np.interp(self.sample.design.rank(at), _CENTRES, self._degrees)
+
+    def of_estimate(self, at: Floats, squared_norm: Floats, window_rows: Floats) -> Floats:
+        """The variance of Σ lᵢ yᵢ, for weights spread over about this many rows."""
+        window = window_rows * len(self.sample.design) / self.sample.n
+        return self.variance(at) * squared_norm * self.dependence.inflation(window)
+
+
+def _binned(sums: RowSums, noise: Dependence) -> tuple[Floats, Floats]:
+    """By rank of x: the squared residuals, and what they would sum to at unit noise variance."""
+    sample, partial = sums.sample, sums.partial
+    distinct = len(sample.design)
+    spent = 2 * partial.df * noise.inflation(distinct / sums.df)
+    spent -= partial.norm * noise.inflation(distinct / sums.norm)
+    # Where correlation is strong that difference is too inexact to be let near zero.
+    least = (1 - noise.correlation) / noise.repeats * (partial.rows - 2 * partial.df + partial.norm)
+    spare = np.maximum(partial.rows - spent, least / 3)
+    if spare.sum() < 1e-3:
+        # A curve through every row leaves no residuals, so go by differences of y.
+        even = np.full(_BINS, (sample.n - 2 or np.nan) / 2 / _BINS)
+        return even * noise.variance, even
+    ranks = (sample.design.starts[partial.first_place] + partial.rows / 2) / sample.n
+    bins = (ranks * _BINS).astype(np.intp)
+    return np.bincount(bins, partial.rss, _BINS).clip(0), np.bincount(bins, spare, _BINS).clip(1e-9)

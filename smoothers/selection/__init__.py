@@ -1,0 +1,1 @@
+"""Choosing the amount of smoothing: the rules, their scores, and the search."""
