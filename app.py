@@ -6,7 +6,6 @@ import os
 import socket
 import sys
 import threading
-import time
 import webbrowser
 from pathlib import Path
 
@@ -17,15 +16,15 @@ from flask_compress import Compress
 from platformdirs import user_cache_path
 
 from callbacks.live import wire
+from callbacks.server.cache import Cache
 from callbacks.server.guard import guard
-from callbacks.server.routes import file_routes
-from callbacks.server.supply import Cache, Supply
+from callbacks.server.routes import PLOTLY_SCRIPT, file_routes
+from callbacks.server.supply import Supply
+from callbacks.server.sweeper import Sweeper
 from callbacks.server.uploads import Uploads
 from layouts.page import page
 from smoothers import InputError
 from smoothers.data import MAX_BYTES
-
-_SWEEP_SECONDS = 600
 
 
 def create_app(file: Path | None = None, uploads: Path | None = None) -> Dash:
@@ -44,21 +43,17 @@ def create_app(file: Path | None = None, uploads: Path | None = None) -> Dash:
     icon = f'<link rel="icon" href="{app.get_asset_url("favicon.svg")}?m=1">'
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
     app.index_string = app.index_string.replace("{%favicon%}", icon)
+    app.config.external_scripts.append(app.get_relative_path(f"/{PLOTLY_SCRIPT}"))
     app.layout = page()
     wire(app, supply)
     app.server.register_blueprint(file_routes(supply), url_prefix=app.config.routes_pathname_prefix)
     guard(app, os.environ.get("SMOOTHSCOPE_HOSTS", "").split(","))
     app.server.config["COMPRESS_LEVEL"] = 3  # Replies are compressed too, so it must be quick.
     Compress(app.server)
-    threading.Thread(target=_keep_sweeping, args=[supply], daemon=True).start()
+    # Not before the first request, so that importing this module starts nothing.
+    app.server.extensions["sweeper"] = sweeper = Sweeper(supply)
+    app.server.before_request(sweeper.start)
     return app
-
-
-def _keep_sweeping(supply: Supply) -> None:
-    while True:
-        supply.uploads.sweep()
-        supply.cache.sweep()
-        time.sleep(_SWEEP_SECONDS)
 
 
 def _addresses(host: str) -> list[str]:
@@ -98,6 +93,7 @@ def main() -> None:
         print(f"Hand out {address}", flush=True)
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[here], daemon=True).start()
+    wsgi.extensions["sweeper"].start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A queue is normal in a class.
     waitress.serve(
         wsgi,

@@ -1,12 +1,5 @@
 // What the scripts share. Dash loads them in order of name, so this one comes first.
 window.smoothscope = {
-  setProps: (id, props) => window.dash_clientside.set_props(id, props),
-
-  // Works behind a proxy at a sub-path too.
-  url: (route) =>
-    JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix +
-    route,
-
   // The upload that this tab may read. It survives a reload, and stays out of the address bar.
   get upload() {
     return JSON.parse(sessionStorage.getItem("upload") ?? "{}");

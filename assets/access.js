@@ -9,7 +9,7 @@ window.smoothscope.mendWidgets = () => {
       wrapper.removeAttribute("role");
       wrapper.removeAttribute("aria-selected");
     });
-    each(':is([role="slider"], .dash-dropdown-focus-target):not([aria-labelledby])', (widget) => {
+    each(window.smoothscope.dash.unlabelledWidgets, (widget) => {
       widget.removeAttribute("aria-hidden");
       widget.setAttribute("aria-labelledby", labelOf(widget));
     });

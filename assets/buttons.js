@@ -1,14 +1,12 @@
 // Buttons: `data-change` holds changes to the state, and `data-do` names something done here.
 (() => {
   const app = window.smoothscope;
+  const { html, markdown, setProps } = app.dash;
   const FRAME_MS = 280;
-  const FRAMES = 40;
   let player;
 
-  const element = (type, props) => ({ namespace: "dash_html_components", type, props });
-
   app.showDialog = (children) => {
-    app.setProps("dialog", { children });
+    setProps("dialog", { children });
     const dialog = document.querySelector("dialog");
     if (!dialog.open) dialog.showModal();
   };
@@ -20,8 +18,8 @@
       () => "",
     );
     const children = [
-      element("P", { children: (copied ?? "") + words }),
-      element("Pre", { children: link, id: "link" }),
+      html("P", { children: (copied ?? "") + words }),
+      html("Pre", { children: link, id: "link" }),
     ];
     app.showDialog(children);
   }
@@ -37,29 +35,24 @@
   app.actions = {
     close: () => document.querySelector("dialog").close(),
 
-    formula(slot) {
-      const place = [...document.querySelectorAll("[data-slot]")].findIndex(
-        (p) => p.dataset.slot === slot,
-      );
-      const formula = app.parts.headings[place][2];
-      const props = { children: formula, mathjax: true };
-      const children = { namespace: "dash_core_components", type: "Markdown", props };
+    formula(name) {
+      const { formula } = app.fragments.view.panels.find((panel) => panel.name === name);
       // Without a new key, Markdown keeps the last formula.
-      app.showDialog([element("Div", { children, id: "formula", key: formula })]);
+      app.showDialog([html("Div", { children: markdown(formula), id: "formula", key: formula })]);
     },
 
-    play() {
+    play(samples) {
       if (player) return app.stopPlaying();
       let drawn = Number(new URLSearchParams(app.link).get("drawn"));
       app.say("play", "❚❚ Pause");
       player = setInterval(() => {
-        app.change("drawn", ++drawn > FRAMES ? null : drawn);
-        if (drawn > FRAMES) app.stopPlaying();
+        app.change("drawn", ++drawn > Number(samples) ? null : drawn);
+        if (drawn > Number(samples)) app.stopPlaying();
       }, FRAME_MS);
     },
 
     "copy-link": () => {
-      const ownData = app.parts.page.conditions.includes("upload");
+      const ownData = app.fragments.page.conditions.includes("upload");
       showLink(
         `This link opens the same picture${ownData ? ", for someone who has the same file" : ""}.`,
         address(),
@@ -70,8 +63,8 @@
       const warning =
         "Anyone who has this link, and can reach this server, can see and download your whole " +
         "file, every column of it, until you remove it, open another file, or it expires.";
-      const agree = element("Button", { children: "Make the link", "data-do": "link-with-data" });
-      app.showDialog([element("P", { children: warning }), agree]);
+      const agree = html("Button", { children: "Make the link", "data-do": "link-with-data" });
+      app.showDialog([html("P", { children: warning }), agree]);
     },
 
     // After the #, so that the token is in no server's log.

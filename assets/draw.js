@@ -1,16 +1,15 @@
-// Puts the parts of a reply in place. This is the one writer of everything that the page shows.
+// Puts the fragments of a reply in place. layouts/fragments.py says what each one holds.
 (() => {
   const app = window.smoothscope;
   const ADDRESS_DELAY_MS = 150; // Browsers limit how often the address may change.
   const MOVES = new Set(["open", "data", "upload", "view"]);
-  const parts = (app.parts = {});
+  const fragments = (app.fragments = {});
   const written = new Map();
   let later = new Set();
   let addressTimer;
   let addressed;
 
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const slots = () => all("[data-slot]").map((panel) => panel.dataset.slot);
 
   // Decoded once, so that Plotly sees the same array when only the layout has changed.
   function unpack(_, value) {
@@ -22,13 +21,12 @@
   }
 
   app.draw = (reply) => {
-    const fresh = JSON.parse(reply.parts, unpack);
-    Object.assign(parts, fresh);
-    for (const name of Object.keys(fresh)) {
-      later.add(name.startsWith("control.") ? name : name.split(".")[0]);
-    }
-    // The frame and the main plot now; the rest once that is on screen.
-    for (const name of ["page", "grid", "headings", slots()[0]]) {
+    const fresh = JSON.parse(reply.fragments, unpack);
+    Object.assign(fragments, fresh);
+    // A panel's fragments are placed together.
+    for (const name of Object.keys(fresh)) later.add(name.split(".").slice(0, 2).join("."));
+    // The frame and the first panel now; the rest once that is on screen.
+    for (const name of ["page", "view", `panel.${fragments.view?.panels[0].name}`]) {
       if (later.delete(name)) place(name);
     }
     requestAnimationFrame(() => setTimeout(placeTheRest));
@@ -43,7 +41,7 @@
   function placeAddress() {
     const [before, now] = [addressed, (addressed = `?${app.link}`)];
     clearTimeout(addressTimer);
-    if (before && before !== now && app.answered.some(([name]) => MOVES.has(name))) {
+    if (before && before !== now && app.answered.some(({ name }) => MOVES.has(name))) {
       history.replaceState(null, "", before);
       history.pushState(null, "", now);
     } else {
@@ -65,18 +63,11 @@
   }
 
   function place(name) {
-    if (name.startsWith("control.")) placeControl(name.split(".")[1], parts[name]);
-    else if (slots().includes(name)) placeFigure(name);
-    else if (name in PLACES) PLACES[name](parts[name]);
-    else app.setProps(name, { children: parts[name] });
-  }
-
-  function placeFigure(slot) {
-    // Plotly writes into the layout that it is given.
-    const layout = { ...structuredClone(parts[`${slot}.layout`]), images: parts[`${slot}.images`] };
-    app.setProps(slot, { figure: { data: parts[`${slot}.data`], layout } });
-    const canvas = document.querySelector(`[data-slot="${slot}"] .canvas`);
-    canvas.dataset.action = layout.meta?.action ?? "";
+    const [kind, key] = name.split(".");
+    if (kind === "control") placeControl(key, fragments[name]);
+    else if (kind === "panel") app.drawPanel(key);
+    else if (name in PLACES) PLACES[name](fragments[name]);
+    else app.dash.setProps(name, { children: fragments[name] });
   }
 
   function placeControl(id, control) {
@@ -86,7 +77,8 @@
     group.firstChild.textContent = control.label;
     const { value, ...settings } = control.props;
     const props = app.showControl(id, control.props);
-    if ("value" in props || written.get(id) !== JSON.stringify(settings)) app.setProps(id, props);
+    const differs = "value" in props || written.get(id) !== JSON.stringify(settings);
+    if (differs) app.dash.setProps(id, props);
     written.set(id, JSON.stringify(settings));
   }
 
@@ -107,17 +99,8 @@
       if (!conditions.includes("play")) app.stopPlaying();
     },
 
-    grid: (template) => document.getElementById("view").style.setProperty("--grid", template),
-
-    headings(headings) {
-      all("[data-slot]").forEach((panel, place) => {
-        panel.classList.toggle("applies", place < headings.length);
-        const [title, caption, formula, legend] = panel.firstChild.children;
-        [title.textContent, caption.textContent] = headings[place] ?? ["", ""];
-        caption.title = caption.textContent;
-        legend.replaceChildren(...(headings[place]?.[3] ?? []).map(app.legendEntry));
-        formula.hidden = !headings[place]?.[2];
-      });
+    view(arrangement) {
+      for (const name of app.arrange(arrangement)) later.add(`panel.${name}`);
     },
 
     about: (words) => app.say("about", words),

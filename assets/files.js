@@ -18,7 +18,7 @@
   }
 
   async function post(route, fields) {
-    const response = await fetch(app.url(route), {
+    const response = await fetch(app.dash.url(route), {
       method: "POST",
       body: new URLSearchParams(fields),
     });
@@ -30,7 +30,7 @@
   const send = (file, name) =>
     new Promise((resolve, reject) => {
       const request = new XMLHttpRequest();
-      request.open("POST", app.url(`upload?${new URLSearchParams({ name })}`));
+      request.open("POST", app.dash.url(`upload?${new URLSearchParams({ name })}`));
       request.responseType = "json";
       request.upload.onprogress = ({ loaded, total }) =>
         app.say(
@@ -49,7 +49,7 @@
 
   const upload = (file, name = file.name) =>
     transfer(`Sending ${name}…`, async () => {
-      const { bytes } = await (await fetch(app.url("limits"))).json();
+      const { bytes } = await (await fetch(app.dash.url("limits"))).json();
       if (file.size > bytes) {
         throw new Error(
           `${name} has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${bytes / 1e6} MB.`,
@@ -68,7 +68,7 @@
   app.saveImage = ({ format, figure }) =>
     transfer("Drawing the figure…", async () => {
       const size = { width: 900, height: 560, scale: format === "png" ? 3 : 1 };
-      save(await Plotly.toImage(figure, { format, ...size }), `smoothscope.${format}`);
+      save(await app.plotly.toImage(figure, { format, ...size }), `smoothscope.${format}`);
     });
 
   const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
@@ -85,14 +85,14 @@
         app.change("data", null);
       }),
 
-    download: (sheet) =>
+    download: (table) =>
       transfer("Preparing the file…", async () => {
-        const response = await post(`download/${sheet}`, {
+        const response = await post(`download/${table}`, {
           link: app.link,
-          token: app.upload.token,
+          token: app.upload.token ?? "",
         });
         const address = URL.createObjectURL(await response.blob());
-        save(address, `smoothscope-${sheet}.csv`);
+        save(address, `smoothscope-${table}.csv`);
         setTimeout(() => URL.revokeObjectURL(address), 60_000);
       }),
   });

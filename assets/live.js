@@ -1,5 +1,6 @@
 // The request loop. Dash would send every value of a drag and drop every superseded reply, so
 // nothing would be drawn until the drag ended. Here one request is in flight, and the latest wins.
+// callbacks/protocol.py names the fields of a request and of a reply.
 (() => {
   const app = window.smoothscope;
   const CONTINUOUS = new Set(["smoothing", "noise", "size", "probe", "pick", "drawn", "move"]);
@@ -17,8 +18,8 @@
   app.link = "";
 
   app.change = (name, value) => {
-    if (CONTINUOUS.has(name) && waiting.at(-1)?.[0] === name) waiting.pop();
-    waiting.push([name, value]);
+    if (CONTINUOUS.has(name) && waiting.at(-1)?.name === name) waiting.pop();
+    waiting.push({ name, value });
     send();
   };
 
@@ -28,7 +29,7 @@
     const isSlider = typeof props.value === "number";
     const moving = [...waiting, ...(inFlight?.changes ?? []), ...(isSlider ? app.answered : [])];
     const { value, ...rest } = props;
-    if (moving.some(([name]) => name === id) || JSON.stringify(value) === known.get(id)) {
+    if (moving.some(({ name }) => name === id) || JSON.stringify(value) === known.get(id)) {
       return rest;
     }
     known.set(id, JSON.stringify(value));
@@ -37,16 +38,17 @@
 
   function send() {
     if (inFlight || !waiting.length) return;
-    inFlight = { id: ++count, changes: waiting.splice(0, 20) };
-    const { token } = app.upload;
-    app.setProps("request", {
+    inFlight = { id: ++count, changes: waiting.splice(0) };
+    const { token = "" } = app.upload;
+    app.dash.setProps("request", {
       data: { ...inFlight, link: app.link, token, dragging, shown: { ...digests } },
     });
     slowTimer = setTimeout(() => app.say("status", "Working…"), SLOW_MS);
   }
 
   function receive(reply) {
-    app.answered = inFlight.changes;
+    app.answered = inFlight.changes.slice(0, reply.applied);
+    waiting = [...inFlight.changes.slice(reply.applied), ...waiting];
     inFlight = null;
     app.link = reply.link;
     app.lost = reply.lost;
@@ -88,32 +90,28 @@
     app.change("open", location.search);
   }
 
-  window.dash_clientside = {
-    ...window.dash_clientside,
-    smoothscope: {
-      controlsMoved() {
-        const { triggered, inputs_list: inputs } = window.dash_clientside.callback_context;
-        if (!known.size) {
-          inputs.forEach(({ id, value }) => known.set(id, JSON.stringify(value)));
-          return start();
-        }
-        for (const { prop_id: property, value } of triggered) {
-          const id = property.split(".")[0];
-          if (JSON.stringify(value) === known.get(id)) continue;
-          known.set(id, JSON.stringify(value));
-          delete digests[`control.${id}`]; // So that a refused value is put back.
-          const isSwitch = document.querySelector(`.switch[data-control="${id}"]`);
-          app.change(id, isSwitch ? value.length > 0 : value);
-        }
-      },
-
-      requestSettled(request, reply) {
-        if (request.id !== inFlight?.id || inFlight.failed) return;
-        clearTimeout(slowTimer);
-        if (reply?.id === inFlight.id) return receive(reply);
-        inFlight.failed = true;
-        retryLater();
-      },
+  app.dash.register({
+    controlsMoved() {
+      const { every, moved } = app.dash.controls();
+      if (!known.size) {
+        every.forEach(({ id, value }) => known.set(id, JSON.stringify(value)));
+        return start();
+      }
+      for (const { id, value } of moved) {
+        if (JSON.stringify(value) === known.get(id)) continue;
+        known.set(id, JSON.stringify(value));
+        delete digests[`control.${id}`]; // So that a refused value is put back.
+        const isSwitch = document.querySelector(`.switch[data-control="${id}"]`);
+        app.change(id, isSwitch ? value.length > 0 : value);
+      }
     },
-  };
+
+    requestSettled(request, reply) {
+      if (request.id !== inFlight?.id || inFlight.failed) return;
+      clearTimeout(slowTimer);
+      if (reply?.id === inFlight.id) return receive(reply);
+      inFlight.failed = true;
+      retryLater();
+    },
+  });
 })();

@@ -17,7 +17,7 @@ from layouts.panels.views import VIEWS
 PAGES = {
     f"{view.title}{f': {name}' if name else ''}": f"view={key}&part={part}"
     for key, view in VIEWS.items()
-    for part, name in (view.parts or {"": ""}).items()
+    for part, name in (view.tabs or {"": ""}).items()
     if key != "table"
 }
 SIZES = (200, 1000, 10**6)

@@ -51,9 +51,9 @@ def settle(page: Page) -> None:
         page.wait_for_function(
             """() => window.smoothscope?.idle?.() && !smoothscope.transferring
                 && document.body.hasAttribute("data-ready")
-                && [...document.querySelectorAll(".panel.applies")].every(
+                && [...document.querySelectorAll(".panel")].every(
                     (panel) => panel.querySelector(".js-plotly-plot")?.data?.length)
-                && !document.querySelector(".applies .dash-graph--pending")"""
+                && [...document.querySelectorAll(".readout")].every((one) => one.firstChild)"""
         )
 
 

@@ -49,7 +49,7 @@ class Client:
     def change(self, name: str, value: object, token: str = "") -> None:
         request = {
             "link": self.link,
-            "changes": [[name, value]],
+            "changes": [{"name": name, "value": value}],
             "shown": self.shown,
             "token": token,
         }

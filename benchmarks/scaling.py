@@ -11,10 +11,11 @@ from smoothers import (
     LocalPolynomial,
     Loess,
     Sample,
+    Smoother,
     SmoothingSpline,
     with_df,
 )
-from smoothers.smoother import Smoother
+from smoothers.analysis import smoothing_scale
 
 AT = np.linspace(0, 1, 401)
 SIZES = (100, 1000, 10**4, 10**5, 10**6)
@@ -35,7 +36,7 @@ def move(smoother: Smoother, sample: Sample) -> object:
 
 
 def _move_time(smoother: Smoother, sample: Sample) -> float:
-    chosen, scale = with_df(smoother, sample, 12), smoother.scale(sample, 12)
+    chosen, scale = with_df(smoother, sample, 12), smoothing_scale(sample, smoother, 12)
     place = scale.to_axis(chosen.value or 0)
     move(chosen, sample)
     return milliseconds(

@@ -13,13 +13,15 @@ import pandas as pd
 
 from benchmarks.browser import PAGES
 from benchmarks.timing import DESIGNS, data, print_table
-from callbacks.opening import opened, scene_of
+from callbacks.opening import opened
+from callbacks.protocol import Box, Change, Request
 from callbacks.respond import respond
-from callbacks.server.supply import Cache, Supply
+from callbacks.server.cache import Cache
+from callbacks.server.supply import Supply
 from callbacks.server.uploads import Uploads, token_of
-from layouts.export.tables import SHEETS, as_csv
-from smoothers.kernels import KERNELS
-from smoothers.methods import METHODS
+from layouts.export.tables import TABLES, as_csv
+from layouts.panels.views import scene_of
+from smoothers import KERNELS, METHODS
 
 SIZES = (100, 1000, 3000, 10**5, 10**6)
 SETTINGS = [
@@ -48,17 +50,13 @@ def _timings(supply: Supply, design: str, n: int) -> Iterator[Timing]:
     frame = pd.DataFrame({"x": x, "y": y, "other": -y, "group": np.resize(["a", "b", "c"], n)})
     body = frame.to_csv(index=False).encode()
     secret = supply.uploads.save("data.csv", io.BytesIO(body), len(body))
-    supply = supply.for_browser(token_of(secret))
+    token = token_of(secret)
 
-    def timed(action: str, setting: str, *change: Any) -> Timing:
-        request = {
-            "link": f"data=upload&x=x&y=y&{setting}",
-            "changes": [list(change)],
-            "token": supply.token,
-            "dragging": action.startswith("drag"),
-        }
+    def timed(action: str, setting: str, name: str, value: Any) -> Timing:
+        link, dragging = f"data=upload&x=x&y=y&{setting}", action.startswith("drag")
+        request = Request(0, link, [Change(name, value)], token, dragging)
         start = time.perf_counter()
-        if message := respond(request, supply)["message"]:
+        if message := respond(request, supply).message:
             raise RuntimeError(f"{setting}, {design}, {n}: {message}")
         return Timing(action, setting, design, n, 1000 * (time.perf_counter() - start))
 
@@ -67,10 +65,10 @@ def _timings(supply: Supply, design: str, n: int) -> Iterator[Timing]:
         yield timed("first choice", setting, "smoothing", 120)
         yield from (timed(f"drag: {name}", setting, "smoothing", to) for name, to in MOVES.items())
     yield timed("change column", "", "y", "other")
-    yield timed("zoom", "", "zoom", [0.1, 0.3, -1, 1])
+    yield timed("zoom", "", "zoom", Box(0.1, 0.3, -1, 1)._asdict())
     yield timed("export figure", "", "export", "svg")
     start, state = time.perf_counter(), opened("data=upload&x=x&y=y", supply.start, supply.start)[0]
-    sum(map(len, as_csv(SHEETS["rows"](scene_of(state, supply)))))
+    sum(map(len, as_csv(TABLES["rows"](scene_of(state, supply.for_browser(token))))))
     yield Timing("export rows", "", design, n, 1000 * (time.perf_counter() - start))
     supply.uploads.remove(secret)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from smoothers._arrays import Floats
+from smoothers.analysis import Floats
 
 DESIGNS: dict[str, Callable[[np.random.Generator, int], Floats]] = {
     "uniform": lambda random, n: random.random(n),

@@ -11,12 +11,13 @@ from smoothers import (
     LocalPolynomial,
     Loess,
     Sample,
+    Smoother,
     SmoothingSpline,
     select,
 )
-from smoothers._arrays import Floats
-from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
-from smoothers.smoother import Smoother
+from smoothers.analysis import Floats, smoothing_scale
+from smoothers.data import NOISES, SPREADS, TRUTHS
+from smoothers.sample import indexed
 
 CURVES = {
     "sine": lambda x: np.sin(2 * np.pi * x),
@@ -88,11 +89,12 @@ def by_quarter(lower: Floats, upper: Floats, values: Floats) -> Floats:
 
 def least_errors(smoother: Smoother, batch: Batch) -> Floats:
     """For each sample, the error of the smoothing that one would choose knowing the truth."""
-    design = Sample(batch.x, batch.truth)
-    loads = [design.summand(y) for y in batch.y]
-    errors = []
-    for value in smoother.scale(design, min(design.n, 150)).grid(per_doubling=8):
-        fits = smoother.with_value(value).engine(design).evaluate(design.design.row_x, loads).sums
+    sample = Sample(batch.x, batch.truth)
+    # The engine smooths every sample in one pass, which is far quicker than fitting each.
+    rows = indexed(sample)
+    summands, errors = [rows.summand(y) for y in batch.y], []
+    for value in smoothing_scale(sample, smoother, min(sample.n, 150)).grid(per_doubling=8):
+        fits = smoother.with_value(value)._engine(rows).evaluate(rows.design.row_x, summands).sums
         errors.append(np.mean((fits - batch.truth) ** 2, axis=1))
     return np.min(errors, axis=0)
 

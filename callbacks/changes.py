@@ -12,16 +12,20 @@ from layouts.controls.smoother import SLIDER_STEPS
 from layouts.panels.views import VIEWS
 from layouts.plotting.text import parse_duration, rounded
 from layouts.scene import Scene
-from layouts.state.keys import OWN_DATA, State, number, one_of, text
+from layouts.state.keys import MOST_DF, OWN_DATA, State
 from layouts.state.link import parsed, reset
+from layouts.state.parsers import number, one_of, text
+from layouts.state.settings import (
+    OF_ONE_METHOD,
+    SETTINGS,
+    SIZED_TO_THE_DATA,
+    check_free_of_settings,
+)
 from layouts.state.source import READ_KEYS
-from smoothers import InputError
-from smoothers.data.columns import number_or_date
-from smoothers.data.dataset import Recipe
-from smoothers.data.simulated import TRUTHS
-from smoothers.selection.rules import MOST_DF
+from smoothers import InputError, Switch
+from smoothers.data import TRUTHS, Recipe, number_or_date
 
-_SMOOTHING = ("smooth", "df", "knots")
+_SMOOTHING = ("smooth", "df", *SIZED_TO_THE_DATA)
 _ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")
 _COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page")
 _DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool")
@@ -39,20 +43,20 @@ _RESETS: dict[str, tuple[str, ...]] = {
     ),
     "filter": ("keep", "low", "high"),
     "group": ("focus",),
-    "method": ("robust", "knots"),
+    "method": OF_ONE_METHOD,
     "by": ("smooth", "df"),
     "smooth": ("df",),
     "df": ("smooth",),
-    "view": ("part", "show", "tool", "drawn"),
-    "part": ("show", "drawn"),
+    "view": ("part", "panel", "hide", "show", "tool", "drawn"),
+    "part": ("panel", "hide", "show", "drawn"),
     "edge": ("x0", "xrange", "yrange"),
-    "lesson": ("step", "band", "scores", "explain"),
+    "lesson": ("step", "band", "scores", "explain", "panel", "hide"),
 }
 
 
 def with_key(state: State, key: str, given: Any) -> State:
     value = parsed(key, given)
-    if value == getattr(state, key) and key != "by":
+    if value == state.get(key) and key != "by":
         return state
     return reset(state, *_RESETS.get(key, ())).but(**{key: value})
 
@@ -91,16 +95,16 @@ def _method(scene: Scene, method: Any) -> State:
         return reset(state, "smooth")
 
 
-def _widen(scene: Scene, ticked: Any) -> State:
-    return scene.state.but(widen=bool(parsed("widen", ticked)))
-
-
-def _still_widened(scene: Scene, state: State) -> State:
-    """Taking over from the automatic smoothing must not switch the widening off."""
-    taken_over = scene.state.automatic and not state.automatic
-    if taken_over and state.widen is None and scene.rule == "auto":
-        return state.but(widen=True)
-    return state
+def _with_switches_kept(scene: Scene, state: State) -> State:
+    """Taking over from the default rule must not switch off what it had switched on."""
+    if not (scene.state.automatic and not state.automatic and scene.rule == "auto"):
+        return state
+    unset = [
+        key
+        for key, one in SETTINGS.items()
+        if isinstance(one, Switch) and one.with_automatic and state.get(key) is None
+    ]
+    return state.but(**dict.fromkeys(unset, True))
 
 
 def _data(scene: Scene, key: Any) -> State:
@@ -134,7 +138,9 @@ def _log(key: str, scene: Scene, ticked: Any) -> State:
 def _view(scene: Scene, key: Any) -> State:
     """A zoom carries over, except to or from a view that looks at a place of its own."""
     state = with_key(scene.state, "view", one_of(VIEWS)(key))
-    apart = state.view != scene.state.view and (scene.rest or VIEWS[state.view].rest)
+    apart = state.view != scene.state.view and (
+        scene.probe_at_edge or VIEWS[state.view].probe_at_edge
+    )
     return reset(state, "xrange", "yrange", "x0") if apart else state
 
 
@@ -149,7 +155,6 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "typed": _type,
     "automatic": _automatic,
     "method": _method,
-    "widen": _widen,
     "data": _data,
     "upload": _upload,
     "view": _view,
@@ -166,6 +171,7 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "at": lambda s, typed: with_key(s.state, "x0", s.x_axis.parse(typed) if text(typed) else None),
     **gestures.ACTIONS,
 }
+check_free_of_settings([*ACTIONS, "open", "export"])
 
 
 def changed(scene: Scene, name: str, value: Any) -> State:
@@ -177,4 +183,4 @@ def changed(scene: Scene, name: str, value: Any) -> State:
         raise
     except (ValueError, TypeError) as error:  # From a parser, on a value that no control sends.
         raise InputError(f"{name} cannot be {value!r:.40}: {error}.") from None
-    return checked(_still_widened(scene, state))[0]
+    return checked(_with_switches_kept(scene, state))[0]

@@ -1,19 +1,20 @@
 """What pressing and dragging on a plot does. Places arrive as Plotly measures them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from callbacks.protocol import Box, MovedPoint, Point
 from layouts.panels.smoothing_plot import on_axis
 from layouts.plotting.text import rounded
 from layouts.scene import Scene
-from layouts.state.keys import MOST_REPEATS, State, number, numbers
-from layouts.state.link import as_text, parsed, reset
-from smoothers import InputError
-from smoothers._scale import Scale
-from smoothers.analysis.smoothing import DRAWN_SCORES
+from layouts.state.keys import MOST_REPEATS, State
+from layouts.state.link import parsed, reset
+from layouts.state.parsers import number
+from smoothers import InputError, Scale
 
+T = TypeVar("T", Box, Point, MovedPoint)
 _SNAP = 0.012  # As a share of the axis.
 
 
@@ -35,17 +36,21 @@ def _pick(scene: Scene, place: Any) -> State:
     """Within the range shown, and exactly on a minimum when close to one."""
     curve, scale = scene.curve, scene.scale
     places = on_axis(scene, curve.values)
-    place = float(np.clip(number()(place), places[0], places[-1]))
-    minima = np.concatenate([curve.minima(score) for score in (*DRAWN_SCORES, "auto")])
+    place = float(np.clip(number()(place), places.min(), places.max()))
+    minima = np.concatenate([curve.minima(score) for score in ("loocv", "gcv", "auto")])
     near = minima[np.abs(places[minima] - place) < _SNAP * np.ptp(places)]
-    value = short(scale, scale.from_axis(place * np.log(10) if scale.logarithmic else place))
+    value = short(scale, scale.nearest(10**place if scale.logarithmic else place))
     if len(near):
         value = rounded(curve.values[near[np.abs(places[near] - place).argmin()]], 8)
     return scene.state.but(smooth=value, df=None)
 
 
+def _read(kind: type[T], sent: Any) -> T:
+    return kind(*map(number(), kind(**sent)))
+
+
 def _box(scene: Scene, corners: Any) -> tuple[float, ...]:
-    left, right, bottom, top = numbers(4)(as_text(corners))
+    left, right, bottom, top = _read(Box, corners)
     across, up = scene.x_axis.from_pointer, scene.y_axis.from_pointer
     return (*sorted([across(left), across(right)]), *sorted([up(bottom), up(top)]))
 
@@ -79,20 +84,31 @@ def _one_more(items: tuple[Any, ...], item: Any, remedy: str) -> tuple[Any, ...]
     return (*items, item)
 
 
-def _edit(scene: Scene, edit: Any) -> State:
-    """[row, x, y] moves a row, counting from 1, or with row 0 adds one; [row] removes it."""
+def _in_data_units(scene: Scene, x: float, y: float) -> tuple[float, float]:
+    return scene.x_axis.from_pointer(x), scene.y_axis.from_pointer(y)
+
+
+def _edited(scene: Scene, edits: tuple[Any, ...], edit: tuple[float, ...]) -> State:
     if not scene.editable:
         raise InputError("Points can be edited only in small samples.")
-    row, *place = numbers(1, 3)(as_text(edit))
-    index = row - 1 if row else float(len(scene.dataset.x))
-    if place:
-        place = [scene.x_axis.from_pointer(place[0]), scene.y_axis.from_pointer(place[1])]
-    edits = scene.state.edits
-    if place and not row:
-        place.append(float(scene.series.rows.min()))
-    elif place and edits and edits[-1][0] == index and len(edits[-1]) == 3:
+    return frozen(scene).but(edits=_one_more(edits, edit, "Undo the edits"))
+
+
+def _add(scene: Scene, point: Any) -> State:
+    row, like = float(len(scene.dataset.x)), float(scene.series.rows.min())
+    place = _in_data_units(scene, *_read(Point, point))
+    return _edited(scene, scene.state.edits, (row, *place, like))
+
+
+def _move(scene: Scene, point: Any) -> State:
+    (row, x, y), edits = _read(MovedPoint, point), scene.state.edits
+    if edits and edits[-1][0] == row - 1 and len(edits[-1]) == 3:
         edits = edits[:-1]  # The same point, further along its drag.
-    return frozen(scene).but(edits=_one_more(edits, (index, *place), "Undo the edits"))
+    return _edited(scene, edits, (row - 1, *_in_data_units(scene, x, y)))
+
+
+def _remove(scene: Scene, row: Any) -> State:
+    return _edited(scene, scene.state.edits, (number()(row) - 1,))
 
 
 def relogged(state: State, axis: int, logged: bool) -> State:
@@ -115,6 +131,7 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "pick": _pick,
     "zoom": _zoom,
     "select": _select,
-    "edit": _edit,
-    "move": _edit,  # The same, but the browser may skip to the latest.
+    "add": _add,
+    "move": _move,
+    "remove": _remove,
 }

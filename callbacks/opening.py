@@ -1,18 +1,12 @@
-"""From a link to a state that the views and lessons can show, and its scene."""
+"""From a link to a state that the views and lessons can show."""
 
 from collections.abc import Callable
 from typing import Any
 
 from layouts.lessons.reading import lessons
-from layouts.panels.views import VIEWS
-from layouts.scene import Scene
+from layouts.panels.views import PANELS, VIEWS
 from layouts.state.keys import State
 from layouts.state.link import from_link, reset
-from layouts.state.model import Supply
-
-
-def scene_of(state: State, supply: Supply) -> Scene:
-    return Scene(state, supply, VIEWS[state.view].rest)
 
 
 def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
@@ -34,7 +28,7 @@ def checked(state: State) -> tuple[State, list[str]]:
     notes = []
     choices: dict[str, Callable[[State], Any]] = {
         "view": lambda state: VIEWS,
-        "part": lambda state: VIEWS[state.view].parts,
+        "part": lambda state: VIEWS[state.view].tabs,
         "tool": lambda state: VIEWS[state.view].tools,
         "lesson": lambda state: lessons(),
         "step": lambda state: (
@@ -46,4 +40,7 @@ def checked(state: State) -> tuple[State, list[str]]:
         if value != getattr(State, key) and value not in allowed(state):
             notes.append(f"There is no {key} {value!r:.40} here, so the default is used.")
             state = reset(state, key)
-    return state, notes
+    for name in state.panel:
+        if name not in PANELS:
+            notes.append(f"There is no panel {name!r:.40}, so it is left out.")
+    return state.but(panel=tuple(name for name in state.panel if name in PANELS)), notes

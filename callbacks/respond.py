@@ -1,32 +1,38 @@
-"""One request, one reply: apply the changes to the state, and send the parts that now differ."""
+"""One request, one reply: apply the changes to the state, and send the fragments that differ."""
 
 import logging
 import zlib
 from contextlib import suppress
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
-from dash.development.base_component import Component
 
 from callbacks.changes import changed
-from callbacks.opening import opened, scene_of
+from callbacks.opening import opened
+from callbacks.protocol import Change, Image, Reply, Request
+from callbacks.server.cache import Cache
 from callbacks.server.supply import Supply
 from layouts.export.code import code_dialog
-from layouts.fragments import frame_parts, notice_parts, paper_figure, picture_parts
+from layouts.export.figure import paper_figure
+from layouts.fragments import Fragments, frame_fragments, notice_fragments, panel_fragments
+from layouts.panels.views import scene_of
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA, State
 from layouts.state.link import reset, to_link
+from layouts.state.settings import SIZED_TO_THE_DATA
 from smoothers import InputError
+from smoothers.analysis import cached
 
-_MOST_CHANGES = 20
+MOST_CHANGES = 20
 UNEXPECTED = "This could not be drawn, through a fault in Smoothscope. Try other settings."
 # The keys of a link that can be wrong for the data, though each is within its own bounds.
 _DROPPABLE = (
-    *("smooth", "df", "by", "knots", "exclude", "edits", "xrange", "yrange", "x0"),
+    *("smooth", "df", "by", *SIZED_TO_THE_DATA, "exclude", "edits", "xrange", "yrange", "x0"),
     *("weight", "group", "filter", "logx", "logy", "x", "y"),
 )
 _SMALL = 1000  # Rows.
+_MOST_PICTURES = 1500  # About 0.1 MB each.
 # Threads that pass the interpreter back and forth at every small NumPy call run at half the speed.
 _TURN = Lock()
 log = logging.getLogger("smoothscope")
@@ -37,66 +43,59 @@ class Encoded(NamedTuple):
     digest: int
 
 
-def respond(request: Any, supply: Supply) -> dict[str, Any]:
-    """`request` holds the state's `link`, the `changes` since, and digests of the parts `shown`."""
-    request = request if isinstance(request, dict) else {}
-    supply, shown = supply.for_browser(request.get("token")), _field(request, "shown", dict)
-    changes = _field(request, "changes", list)
-    state, messages, export = _apply(_field(request, "link", str), changes, supply)
-    state = state.but(draft=request.get("dragging") is True and not _is_small_example(state))
-    scene, reply = scene_of(state, supply), {"id": request.get("id"), "draft": state.draft}
+def respond(request: Request, supply: Supply) -> Reply:
+    supply, changes = supply.for_browser(request.token), request.changes[:MOST_CHANGES]
+    state, messages, export = _apply(request.link, changes, supply)
+    state = state.but(draft=request.dragging and not _is_small_example(state))
+    reply = Reply(request.id, "", len(changes), draft=state.draft)
+    scene = scene_of(state, supply)
     try:
-        parts = _drawn(scene, supply)
-        reply |= _exported(scene, export)
+        fragments = _drawn(scene, supply)
+        if export == "code":
+            reply.dialog = code_dialog(scene)
+        elif export in ("svg", "png"):
+            reply.image = Image(format=export, figure=paper_figure(scene))
     except InputError as error:
         messages.append(str(error))
-        parts = {}
+        fragments = {}
         # With no last good picture of these data to leave in place, show what can be shown.
-        if "grid" not in shown or ["upload", True] in changes:
-            scene, parts = _first_that_draws(scene, supply, str(error))
-        reply["stale"] = not parts
-        parts = parts | _encode(frame_parts(scene))
-    fresh = {name: part for name, part in parts.items() if shown.get(name) != part.digest}
-    return reply | {
-        "link": to_link(scene.state),
-        "message": " ".join(dict.fromkeys(messages)),
-        "lost": state.data == "upload" and "upload" not in supply.own_data(),
-        # As one string, so that Dash does not walk through it all again.
-        "parts": orjson.dumps(
-            {name: orjson.Fragment(part.json) for name, part in fresh.items()}
-        ).decode(),
-        "digests": {name: part.digest for name, part in fresh.items()},
-    }
+        if "view" not in request.shown or Change("upload", True) in changes:
+            scene, fragments = _first_that_draws(scene, supply, str(error))
+        reply.stale = not fragments
+        fragments = fragments | _encode(frame_fragments(scene))
+    fresh = {name: one for name, one in fragments.items() if request.shown.get(name) != one.digest}
+    reply.link, reply.message = to_link(scene.state), " ".join(dict.fromkeys(messages))
+    reply.lost = state.data == "upload" and supply.upload is None
+    reply.digests = {name: one.digest for name, one in fresh.items()}
+    reply.fragments = orjson.dumps(
+        {name: orjson.Fragment(one.json) for name, one in fresh.items()}
+    ).decode()
+    return reply
 
 
-def _apply(link: str, changes: list[Any], supply: Supply) -> tuple[State, list[str], str]:
+def _apply(link: str, changes: list[Change], supply: Supply) -> tuple[State, list[str], str]:
     """The state after the changes, why any were refused, and the export asked for."""
     (state, messages), export = opened(link, State(), supply.start), ""
-    for change in changes[:_MOST_CHANGES]:
+    for name, value in changes:
         try:
-            match change:
-                case ["open", str(link)]:
-                    state, notes = opened(link, state, supply.start)
-                    messages += notes
-                case ["export", str(kind)]:
-                    export = kind
-                case [str(name), value]:
-                    state = changed(scene_of(state, supply), name, value)
+            if name == "open":
+                state, notes = opened(str(value), state, supply.start)
+                messages += notes
+            elif name == "export":
+                export = str(value)
+            else:
+                state = changed(scene_of(state, supply), name, value)
         except InputError as error:
             messages.append(str(error))
     return state, messages, export
 
 
-def _field(request: dict[str, Any], name: str, kind: type) -> Any:
-    return request[name] if isinstance(request.get(name), kind) else kind()
-
-
-def _encode(parts: dict[str, Any]) -> dict[str, Encoded]:
-    def encoded(part: Any) -> Encoded:
-        json = orjson.dumps(part, Component.to_plotly_json, orjson.OPT_SERIALIZE_NUMPY)
-        return Encoded(json, zlib.crc32(json))
-
-    return {name: encoded(part) for name, part in parts.items()}
+def _encode(fragments: Fragments) -> dict[str, Encoded]:
+    encoded = {}
+    for name, fragment in fragments.items():
+        json = orjson.dumps(fragment, lambda one: one.to_plotly_json(), orjson.OPT_SERIALIZE_NUMPY)
+        encoded[name] = Encoded(json, zlib.crc32(json))
+    return encoded
 
 
 def _is_small_example(state: State) -> bool:
@@ -104,25 +103,26 @@ def _is_small_example(state: State) -> bool:
 
 
 def _drawn(scene: Scene, supply: Supply) -> dict[str, Encoded]:
-    """Pictures of small examples are kept, since a class asks for the same ones again and again."""
+    if _is_small_example(scene.state):
+        return _small_example(supply.cache, supply, scene.state)
+    return _draw(scene)
 
-    def draw() -> dict[str, Encoded]:
-        try:
-            return _encode(picture_parts(scene) | frame_parts(scene))
-        except InputError:
-            raise
-        except Exception as error:
-            log.exception("Could not draw the %s view", scene.state.view)
-            raise InputError(UNEXPECTED) from error
 
-    if not _is_small_example(scene.state):
-        return draw()
+@cached(size=_MOST_PICTURES)
+def _small_example(cache: Cache, supply: Supply, state: State) -> dict[str, Encoded]:
+    """Kept with the cache, since a class asks for the same ones again and again."""
+    with _TURN:
+        return _draw(scene_of(state, supply))
 
-    def draw_in_turn() -> dict[str, Encoded]:
-        with _TURN:
-            return draw()
 
-    return supply.cache.pictures((scene.state, *supply.own_data().items()), draw_in_turn)
+def _draw(scene: Scene) -> dict[str, Encoded]:
+    try:
+        return _encode(panel_fragments(scene) | frame_fragments(scene))
+    except InputError:
+        raise
+    except Exception as error:
+        log.exception("Could not draw the %s view", scene.state.view)
+        raise InputError(UNEXPECTED) from error
 
 
 def _first_that_draws(
@@ -134,12 +134,4 @@ def _first_that_draws(
         simpler = scene_of(reset(scene.state, *keys), supply)
         with suppress(InputError):
             return simpler, _drawn(simpler, supply)
-    return scene, _encode(notice_parts(problem))
-
-
-def _exported(scene: Scene, kind: str) -> dict[str, Any]:
-    if kind == "code":
-        return {"dialog": code_dialog(scene)}
-    if kind in ("svg", "png"):
-        return {"image": {"format": kind, "figure": paper_figure(scene)}}
-    return {}
+    return scene, _encode(notice_fragments(problem))

@@ -1,49 +1,93 @@
-"""A scene as named parts of the page, which assets/draw.js puts in place."""
+"""A scene as named fragments of the page, which assets/draw.js puts in place.
+
+page                             a `Page`
+view                             an `Arrangement`
+panel.NAME.data/.layout/.images  a chart's figure
+panel.NAME.content               a read-out's elements
+control.KEY                      its label and its properties; None while it does not apply
+lesson, offers, about, details   the children of the element with that id
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from dash import html
 
-from layouts.controls.smoother import CONTROLS
-from layouts.lessons.reading import current_step, lesson_panel
-from layouts.panels import fit
-from layouts.panels.panel import SLOTS, button
-from layouts.panels.views import VIEWS
-from layouts.plotting.style import Style
+from layouts.controls import CONTROLS
+from layouts.lessons.display import step_text
+from layouts.lessons.reading import current_step
+from layouts.panels.panel import Chart, Readout
+from layouts.panels.views import part_of
+from layouts.plotting.elements import button
 from layouts.plotting.text import figure
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA
 from layouts.state.source import changes_for, read_options
 from smoothers import InputError
-from smoothers.data.simulated import TRUTHS
-from smoothers.data.skew import skewed_axes
+from smoothers.data import TRUTHS, skewed_axes
 
-_PRESENTED = ("method", "kernel", "degree", "smoothing", "typed", "automatic")
-
-
-def picture_parts(scene: Scene) -> dict[str, Any]:
-    """A figure's traces, images and layout go separately, as they change at different rates."""
-    picture = VIEWS[scene.state.view].draw(scene)
-    parts: dict[str, Any] = {
-        "grid": picture.grid,
-        "headings": [
-            [p.title, p.caption, _displayed(p.formula), p.plot.legend] for p in picture.panels
-        ],
-        "readout": picture.readout,
-    }
-    for slot, panel in zip(SLOTS, picture.panels, strict=False):
-        drawn = panel.plot.figure()
-        parts[f"{slot}.images"] = drawn["layout"].pop("images")
-        parts |= {f"{slot}.data": drawn["data"], f"{slot}.layout": drawn["layout"]}
-    return parts
+Fragments = dict[str, Any]
+_PRESENTED = ["method", "kernel", "degree", "smoothing", "typed", "automatic"]
 
 
-def notice_parts(problem: str) -> dict[str, Any]:
-    notice = html.P(problem, className="notice")
-    return {"grid": '"r" 1fr / 1fr', "headings": [], "readout": [notice]}
+class Page(TypedDict):
+    view: str
+    theme: str
+    presented: list[str] | None  # The controls that stay on show, while presenting.
+    conditions: list[str]  # Those that hold, of the ones that `data-when` can name.
+
+
+class Heading(TypedDict, total=False):
+    name: str
+    kind: Literal["chart", "readout"]
+    # The rest are a chart's alone.
+    title: str
+    caption: str
+    formula: str
+    legend: list[dict[str, Any]]
+
+
+class Arrangement(TypedDict):
+    grid: str  # Empty to let the panels flow.
+    panels: list[Heading]
+
+
+def panel_fragments(scene: Scene) -> Fragments:
+    part = part_of(scene.state)
+    return _arranged({panel.name: panel.draw(scene) for panel in part.panels}, part.grid)
+
+
+def notice_fragments(problem: str) -> Fragments:
+    return _arranged({"notice": [html.P(problem, className="notice")]}, '"notice" 1fr / 1fr')
+
+
+def _arranged(panels: dict[str, Chart | Readout], grid: str) -> Fragments:
+    fragments: Fragments = {}
+    headings = []
+    for name, drawn in panels.items():
+        if not isinstance(drawn, Chart):
+            headings.append(Heading(name=name, kind="readout"))
+            fragments[f"panel.{name}.content"] = drawn
+            continue
+        headings.append(
+            Heading(
+                name=name,
+                kind="chart",
+                title=drawn.title,
+                caption=drawn.caption,
+                formula=_displayed(drawn.formula),
+                legend=drawn.plot.marks.legend,
+            )
+        )
+        # Traces, images and layout go separately, as they change at different rates.
+        whole = drawn.plot.figure()
+        fragments[f"panel.{name}.images"] = whole["layout"].pop("images")
+        fragments[f"panel.{name}.data"] = whole["data"]
+        fragments[f"panel.{name}.layout"] = whole["layout"]
+    places_all = set(panels) <= set(grid.replace('"', " ").split())
+    return fragments | {"view": Arrangement(grid=grid if places_all else "", panels=headings)}
 
 
 def _displayed(markdown: str) -> str:
@@ -51,43 +95,47 @@ def _displayed(markdown: str) -> str:
     return re.sub(r"\$\$(.+?)\$\$", r"$$\n\1\n$$", markdown, flags=re.S)
 
 
-def frame_parts(scene: Scene) -> dict[str, Any]:
-    """Whatever can be worked out is, even if the picture cannot, so that it can be put right."""
-    state, step = scene.state, current_step(scene.state)
-    parts: dict[str, Any] = {
-        "lesson": lesson_panel(state.lesson, state.step),
-        "offers": [],
-        "about": "",
-    }
+def frame_fragments(scene: Scene) -> Fragments:
+    """Whatever can be worked out is, even if the panels cannot, so that it can be put right."""
+    lesson = step_text(scene.state.lesson, scene.state.step)
+    fragments: Fragments = {"page": _page(scene), "lesson": lesson, "offers": [], "about": ""}
     for control in CONTROLS:
         with suppress(InputError):
-            parts[f"control.{control.key}"] = control.shows(scene)
+            fragments[f"control.{control.key}"] = control.shows(scene)
     with suppress(InputError):
-        parts["about"], parts["offers"] = scene.source.about, list(_offers(scene))
-        parts["details"] = " · ".join(
-            f"{name} = {_detail(v)}" for name, v in scene.fit.details.items() if name != "knots"
-        )
+        fragments["about"], fragments["offers"] = scene.source.about, list(_offers(scene))
+        fragments["details"] = _details(scene)
+    return fragments
+
+
+def _page(scene: Scene) -> Page:
+    state, step = scene.state, current_step(scene.state)
     conditions = {
         "simulated": state.data in TRUTHS,
         "real": state.data not in TRUTHS,
         "upload": state.data == "upload",
         "reading": state.data in OWN_DATA and state.view == "table",
-        "play": "play" in VIEWS[state.view].controls and state.part in (None, "samples"),
+        "play": "play" in part_of(state).controls,
         "zoomed": bool(state.xrange or state.yrange),
         "excluded": bool(state.exclude),
         "edited": bool(state.edits),
     }
-    parts["page"] = {
-        "view": state.view,
-        "theme": state.theme,
-        "presented": (step.controls if step else _PRESENTED) if state.present else None,
-        "conditions": [name for name, holds in conditions.items() if holds],
-    }
-    return parts
+    return Page(
+        view=state.view,
+        theme=state.theme,
+        presented=(step.controls if step else _PRESENTED) if state.present else None,
+        conditions=[name for name, holds in conditions.items() if holds],
+    )
 
 
-def _detail(value: float) -> str:
-    return f"{value:,}" if isinstance(value, int) else figure(value)
+def _details(scene: Scene) -> str:
+    """What the smoothing comes to, apart from anything that has a control of its own."""
+    controlled = [setting.field for setting in scene.template.settings]
+    return " · ".join(
+        f"{name} = {value:,}" if isinstance(value, int) else f"{name} = {figure(value)}"
+        for name, value in scene.fit.details.items()
+        if name not in controlled
+    )
 
 
 def _offers(scene: Scene) -> Iterator[Any]:
@@ -103,28 +151,8 @@ def _offers(scene: Scene) -> Iterator[Any]:
 
 
 def _offer_of_logs(scene: Scene) -> Iterator[Any]:
-    dataset, recipe = scene.dataset, scene.dataset.recipe
-    skewed = dataset.remember("skewed", lambda: skewed_axes(dataset))
+    recipe, skewed = scene.dataset.recipe, skewed_axes(scene.dataset)
     if names := " and ".join(f"“{getattr(recipe, axis)}”" for axis in skewed):
         label = "Use log scales" if len(skewed) > 1 else "Use a log scale"
         changes = {f"log{axis}": True for axis in skewed}
         yield html.P([f"Most rows crowd at the low end of {names}.", button(label, changes)])
-
-
-def paper_figure(scene: Scene) -> dict[str, Any]:
-    """The view's main plot on white, and for the fit, without the probe."""
-    scene = scene.but()
-    scene.style = Style(live=False)
-    if scene.state.view != "fit" and (picture := VIEWS[scene.state.view].draw(scene)).panels:
-        panel = picture.panels[picture.main]
-    else:
-        panel = fit.curve_panel(scene, None)
-    drawn = panel.plot.figure()
-    layout = drawn["layout"]
-    layout["font"] |= {"family": "Helvetica, Arial, sans-serif", "size": 14}
-    layout["margin"] = {"l": 70, "r": 20, "t": 20, "b": 52}
-    layout |= {"showlegend": True, "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
-    for axis in ("xaxis", "yaxis"):
-        layout[axis] |= {"showgrid": False, "ticks": "outside", "automargin": True}
-        layout[axis]["title"]["font"]["size"] = 15
-    return drawn

@@ -7,26 +7,12 @@ from dash import dcc, html
 
 from layouts.controls.control import Control
 from layouts.controls.data import DATA, READING, ROWS, SAMPLE
-from layouts.controls.smoother import OPTIONS, SMOOTHER, TOOLBAR
-from layouts.lessons.reading import lesson_menu
-from layouts.panels.panel import SLOTS, attributes, button
+from layouts.controls.smoother import OPTIONS, SMOOTHER
+from layouts.controls.toolbar import PROBE, TOOLBAR
+from layouts.lessons.display import lesson_menu
 from layouts.panels.views import VIEWS
-
-_GRAPH_CONFIG: Any = {
-    "displayModeBar": False,
-    "showSendToCloud": False,
-    "doubleClick": False,
-    "showTips": False,
-    "showAxisRangeEntryBoxes": False,
-}
-_EMPTY = {
-    "layout": {
-        "xaxis": {"visible": False},
-        "yaxis": {"visible": False},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
-    }
-}
+from layouts.plotting.elements import attributes, button
+from smoothers.analysis import FRESH_SAMPLES
 
 
 def _action(label: str, name: str, **props: Any) -> html.Button:
@@ -99,35 +85,12 @@ def _sidebar() -> html.Aside:
 
 def _toolbar() -> html.Div:
     undo = [
-        _action("▶ Play", "play", id="play", **_when("play")),
+        _action("▶ Play", "play", id="play", value=str(FRESH_SAMPLES), **_when("play")),
         button("Reset zoom", {"zoom": None}, **_when("zoomed")),
         button("Restore points", {"exclude": None}, **_when("excluded")),
         button("Undo edits", {"edits": None}, **_when("edited")),
     ]
-    return html.Div([*_built(TOOLBAR[:-1]), *undo, TOOLBAR[-1].build()], id="toolbar")
-
-
-def _panel(slot: str, area: str) -> html.Section:
-    formula = _action("ƒ", "formula", value=slot, **attributes(aria_label="Show the formula"))
-    graph = dcc.Graph(id=slot, figure=_EMPTY, config=_GRAPH_CONFIG, responsive=True)
-    return html.Section(
-        [
-            html.Div(
-                [html.H2(id=f"{slot}-title"), html.P(), formula, html.Ul(className="legend")],
-                className="panel-head",
-            ),
-            html.Div(
-                graph,
-                className="canvas",
-                tabIndex=0,
-                role="application",
-                **attributes(aria_labelledby=f"{slot}-title"),
-            ),
-        ],
-        className="panel",
-        style={"gridArea": area},
-        **attributes(data_slot=slot),
-    )
+    return html.Div([*_built(TOOLBAR), *undo, PROBE.build()], id="toolbar")
 
 
 def _dialog() -> html.Dialog:
@@ -136,11 +99,10 @@ def _dialog() -> html.Dialog:
 
 
 def page() -> html.Div:
-    panels = [_panel(slot, area) for slot, area in zip(SLOTS, "abcd", strict=True)]
     main = [
         _toolbar(),
         html.Div(id="offers"),
-        html.Div([*panels, html.Section(id="readout")], id="view"),
+        html.Div(id="view"),  # assets/panels.js fills it.
         html.Div(
             [html.P(id="message", role="alert"), html.P(id="status", role="status")], id="toasts"
         ),

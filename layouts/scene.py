@@ -1,6 +1,5 @@
-"""An analysis with its axes and its probe. Views read it, so no two of them can disagree."""
+"""A model with its axes and its probe. Panels read it, so no two of them can disagree."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Self
 
@@ -11,26 +10,31 @@ from layouts.plotting.points import MOST_POINTS
 from layouts.plotting.style import Style
 from layouts.plotting.text import duration
 from layouts.state.keys import State
-from layouts.state.model import Analysis, Supply
-from smoothers import InputError
-from smoothers._arrays import Floats
+from layouts.state.model import Model, Supply
+from smoothers import InputError, Sample
+from smoothers.analysis import EquivalentKernel, Floats, cached, points_across
+from smoothers.data import Dataset
 
 _FURTHEST = 1e6  # In ranges of x.
 
 
-class Scene(Analysis):
+class Scene(Model):
     def __init__(
-        self, state: State, supply: Supply, rest: Callable[["Scene"], float] | None = None
+        self, state: State, supply: Supply, probe_at_edge: bool = False, for_paper: bool = False
     ) -> None:
-        """`rest` gives the place of a probe that has not been moved."""
         super().__init__(state, supply)
-        self.rest = rest
-        self.style = Style(dark=state.theme == "dark", large=state.present)
+        self.probe_at_edge, self.for_paper = probe_at_edge, for_paper
 
     def but(self, **changes: object) -> Self:
-        other = super().but(**changes)
-        other.rest, other.style = self.rest, self.style
-        return other
+        state = self.state.but(**changes)
+        return type(self)(state, self.supply, self.probe_at_edge, self.for_paper)
+
+    @cached_property
+    def style(self) -> Style:
+        state = self.state
+        if self.for_paper:
+            return Style(live=False, hidden=state.hide)
+        return Style(dark=state.theme == "dark", large=state.present, hidden=state.hide)
 
     @cached_property
     def x_axis(self) -> Axis:
@@ -45,7 +49,7 @@ class Scene(Analysis):
     @cached_property
     def y_axis(self) -> Axis:
         dataset = self.unedited.dataset
-        low, high = dataset.remember("heights", lambda: _ends(dataset.y[dataset.used]))
+        low, high = _ends_of_y(dataset)
         axis = Axis(dataset.recipe.y, low, high, "log" if self.state.logy else "linear")
         axis, edited = axis.padded(0.07, 0.07), [y for edit in self.state.edits for y in edit[2:3]]
         if not all(axis.low <= y <= axis.high for y in edited):
@@ -56,13 +60,18 @@ class Scene(Analysis):
     def x0(self) -> float:
         if self.state.x0 is not None:
             return self._near_enough(self.state.x0)
-        if self.rest is not None:
-            return self.rest(self)
-        sites = self.unedited.sample.design
-        return float(sites.row_x[len(sites.row_x) * 2 // 5] + sites.origin)
+        if self.probe_at_edge:
+            left, right = self.sample.ends
+            return right if self.state.edge == "right" else left
+        return _two_fifths_along(self.unedited.sample)
+
+    @cached_property
+    def kernel(self) -> EquivalentKernel:
+        return EquivalentKernel(self.fit, self.x0)
 
     def _near_enough(self, x: float) -> float:
-        if abs(x - self.sample.design.origin) > _FURTHEST * self.sample.design.range:
+        left, right = self.sample.ends
+        if abs(x - left) > _FURTHEST * (right - left):
             raise InputError(f"{x:g} is too far from the data to draw. Choose a nearer x.")
         return x
 
@@ -82,15 +91,20 @@ class Scene(Analysis):
         return f"{value:.{digits}g}" if value < 10**digits else f"{value:.0f}"
 
     def grid(self, count: int = 401, axis: Axis | None = None) -> Floats:
-        """Points across the view: evenly spaced, with more where the rows crowd together."""
-        axis, (left, right), sites = axis or self.x_axis, self.sample.ends, self.sample.design
-        low, high = np.clip([axis.low, axis.high], left, right)
-        if self.state.xrange and axis is self.x_axis:
-            low, high = axis.low, axis.high
-        start, stop = np.searchsorted(sites.x, np.array([low, high]) - sites.origin)
-        rows = sites.x[start : stop : 1 + (stop - start) * 5 // count] + sites.origin
-        return np.union1d(np.linspace(low, high, count - len(rows)), rows)
+        """Points across the data in view. A zoom may look beyond the data."""
+        if axis is None and self.state.xrange:
+            return points_across(self.sample, *self.state.xrange, count)
+        axis = axis or self.x_axis
+        low, high = np.clip([axis.low, axis.high], *self.sample.ends)
+        return points_across(self.sample, low, high, count)
 
 
-def _ends(values: Floats) -> tuple[float, float]:
-    return float(values.min()), float(values.max())
+@cached()
+def _ends_of_y(dataset: Dataset) -> tuple[float, float]:
+    used = dataset.y[dataset.used]
+    return float(used.min()), float(used.max())
+
+
+@cached()
+def _two_fifths_along(sample: Sample) -> float:
+    return float(sample.x[sample.n * 2 // 5])

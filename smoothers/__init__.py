@@ -1,24 +1,60 @@
-"""Linear smoothers on one predictor: exact, and as quick at a million rows as at a thousand."""
+"""Linear smoothers on one predictor: exact, and as quick at a million rows as at a thousand.
 
+`smooth(x, y)` gives a first curve, and `Loess().fit(x, y)` one by a method that you choose.
+`smoothers.analysis` has the numbers behind the page's panels, `smoothers.data` reads files, and
+`smoothers.sklearn` has an estimator for scikit-learn.
+"""
+
+from smoothers._base.scale import Scale
+from smoothers._base.settings import Menu, Number, Setting, Switch
 from smoothers.analysis.truth import bias_variance
-from smoothers.automatic import smooth
 from smoothers.errors import InputError
 from smoothers.fit import Fit
-from smoothers.methods import AdaptiveSpline, KNearest, LocalPolynomial, Loess, SmoothingSpline
+from smoothers.inference.bands import BAND_KINDS
+from smoothers.kernels import KERNELS
+from smoothers.methods import (
+    METHODS,
+    AdaptiveSpline,
+    KNearest,
+    LocalPolynomial,
+    Loess,
+    SmoothingSpline,
+)
+from smoothers.methods._windowed import DEGREE, KERNEL
+from smoothers.methods.adaptive import smooth
 from smoothers.sample import Sample
-from smoothers.selection.rules import select, with_df
-from smoothers.selection.scores import score_curve
+from smoothers.selection.rules import RULES, Choice, choose, select
+from smoothers.selection.scores import ScoreCurve, score_curve
+from smoothers.selection.target_df import with_df
+from smoothers.smoother import Smoother
+
+__version__ = "0.1.0"
 
 __all__ = [
+    "BAND_KINDS",
+    "DEGREE",
+    "KERNEL",
+    "KERNELS",
+    "METHODS",
+    "RULES",
     "AdaptiveSpline",
+    "Choice",
     "Fit",
     "InputError",
     "KNearest",
     "LocalPolynomial",
     "Loess",
+    "Menu",
+    "Number",
     "Sample",
+    "Scale",
+    "ScoreCurve",
+    "Setting",
+    "Smoother",
     "SmoothingSpline",
+    "Switch",
     "bias_variance",
+    "choose",
     "score_curve",
     "select",
     "smooth",

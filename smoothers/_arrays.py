@@ -45,6 +45,13 @@ def as_floats(values: Any, name: str) -> Floats:
 
 
 def as_dates(days: Any) -> NDArray[np.datetime64]:
+    """Dates, from the days since 1970 in which a sample counts them.
+
+    Parameters
+    ----------
+    days : array_like
+        They are rounded to the millisecond.
+    """
     return EPOCH + np.round(np.multiply(days, 86_400_000)).astype("timedelta64[ms]")
 
 
@@ -52,3 +59,9 @@ def ranges(starts: Ints, stops: Ints) -> Ints:
     """range(start, stop) for each pair, end to end."""
     lengths = stops - starts
     return np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+
+
+def lowest_of_parabola(x: Floats, y: Floats) -> float:
+    """The x of the bottom of the parabola through three points, of which the middle is lowest."""
+    # A parabola's slope is linear, and equals each chord's at that chord's middle.
+    return float(np.interp(0, np.diff(y) / np.diff(x), (x[1:] + x[:-1]) / 2))

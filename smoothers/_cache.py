@@ -1,29 +1,73 @@
-"""A small memory for work that depends on one object alone, and should live as long as it does."""
+"""Results kept by their arguments, for as long as the object that they are about."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property, wraps
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
-T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+_RESULTS = "_cached_results"
+_LOCK = Lock()
 
 
-class Memo:
-    def __init__(self, size: int = 24) -> None:
-        self._kept: LRUCache[Hashable, Any] = LRUCache(size)
-        self._lock = Lock()
+def cached(size: int | Callable[[Any], int] = 24) -> Callable[[F], F]:
+    """Keep a function's newest results, by all of its arguments.
 
-    def __call__(self, key: Hashable, compute: Callable[[], T]) -> T:
-        with self._lock:
-            if key in self._kept:
-                return self._kept[key]
-        value = compute()
-        with self._lock:
-            return self._kept.setdefault(key, value)
+    The results are stored on the first argument, such as a sample, and so go when it does.
+    The other arguments must be hashable.
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._kept
+    Parameters
+    ----------
+    size : int or callable
+        How many results to keep, or a function of the first argument that says how many.
 
-    def __reduce__(self) -> tuple[type["Memo"], tuple[float]]:
-        return Memo, (self._kept.maxsize,)  # Copies start empty, since a lock cannot be pickled.
+    Returns
+    -------
+    callable
+        A decorator.
+
+    Examples
+    --------
+    >>> from smoothers import Sample
+    >>> @cached()
+    ... def rows_above(sample, y):
+    ...     return sample.y > y
+    >>> sample = Sample([1, 2, 3], [5, 6, 7])
+    >>> rows_above(sample, 5) is rows_above(sample, 5)
+    True
+    """
+
+    def decorate(function: F) -> F:
+        @wraps(function)
+        def with_cache(owner: Any, /, *args: Hashable, **named: Hashable) -> Any:
+            key = args, tuple(named.items())
+            with _LOCK:
+                every = vars(owner).setdefault(_RESULTS, {})
+                if with_cache not in every:
+                    every[with_cache] = LRUCache(size(owner) if callable(size) else size)
+                results = every[with_cache]
+                if key in results:
+                    return results[key]
+            result = function(owner, *args, **named)
+            with _LOCK:
+                return results.setdefault(key, result)
+
+        return cast(F, with_cache)
+
+    return decorate
+
+
+def has_result(function: Callable[..., Any], owner: Any, *args: Hashable) -> bool:
+    """Whether a cached function would answer this call at once."""
+    return (args, ()) in vars(owner).get(_RESULTS, {}).get(function, ())
+
+
+def state_without_caches(owner: Any) -> dict[str, Any]:
+    """For `__getstate__`: a copy or a pickle leaves out whatever can be worked out again."""
+    return {
+        name: value
+        for name, value in vars(owner).items()
+        if name != _RESULTS and not isinstance(getattr(type(owner), name, None), cached_property)
+    }

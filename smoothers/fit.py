@@ -1,165 +1,269 @@
 """A smoother applied to a sample: everything that follows from the weights l(x₀)."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smoothers._arrays import Bools, Floats, as_floats, holds_dates
-from smoothers._engines.engine import Engine, Evaluation
-from smoothers._engines.sums.all_rows import RowSums, sum_over_rows
+from smoothers._arrays import Bools, Floats, as_dates, as_floats
+from smoothers._base.method import Method
+from smoothers._cache import state_without_caches
 from smoothers._engines.sums.exact import refitted_press
-from smoothers._engines.tree import Summand
-from smoothers.errors import InputError
 from smoothers.inference import bands
-from smoothers.inference.noise import LocalNoise
+from smoothers.inference.linear_fit import LinearFit
 from smoothers.inference.notes import notes_on
-from smoothers.inference.residual_df import t_degrees
 from smoothers.sample import Sample
 
 if TYPE_CHECKING:
-    from smoothers.smoother import Smoother
+    import pandas as pd
+
+S = TypeVar("S", bound=Method, covariant=True)
 
 
-class Fit:
-    """Results are computed when first asked for. Points may be given in any order and shape."""
+class _Report(str):
+    """Text that a notebook shows as it is, without quotes or escapes."""
 
-    def __init__(self, smoother: "Smoother", sample: Sample) -> None:
+    __repr__ = str.__str__
+
+
+class Fit(Generic[S]):
+    """A fitted curve, as `Smoother.fit` and `smooth` return it.
+
+    Results are computed when first asked for. Points may be given in any order and shape, as
+    numbers or, if x holds dates, as dates. S below is the matrix of the weights at the rows.
+
+    Attributes
+    ----------
+    smoother : Smoother
+        The method, with the smoothing that was used.
+    sample : Sample
+        The rows.
+    """
+
+    def __init__(self, smoother: S, sample: Sample, _linear: LinearFit, _reason: str) -> None:
         self.smoother, self.sample = smoother, sample
-        self.engine: Engine = smoother.engine(sample)
+        self._linear, self._reason = _linear, _reason
+
+    __getstate__ = state_without_caches
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self._heading()}, {self.df:.3g} df, {self.sample.n:,} rows>"
 
     def predict(self, at: ArrayLike) -> Floats:
-        """The estimate; NaN where a compact kernel's window holds no rows."""
-        response = [self.sample.response]
-        return self.along(
-            at, lambda x: self.engine.evaluate(x, response).sums[0] + self.sample.centre
-        )
+        """The estimate, Σ lᵢ(x₀) yᵢ. It is NaN where a compact kernel's window holds no rows.
+
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        """
+        return self.sample._along(at, self._linear.curve)
 
     def slope(self, at: ArrayLike) -> Floats:
-        """A local polynomial's β₁ (a local line's, for local means), or a spline's derivative."""
-        return self.along(
-            at, lambda x: self.engine.evaluate(x, [self.sample.response], derivative=1).sums[0]
-        )
+        """A local polynomial's β₁ (a local line's, for local means), or a spline's derivative.
 
-    def standard_error(self, at: ArrayLike, textbook: bool = True) -> Floats:
-        """σ̂ ‖l(x₀)‖; or if not `textbook`, allowing for uneven and correlated noise."""
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        """
+        return self.sample._along(at, self._linear.slope)
 
-        def variance(x: Floats) -> Floats:
-            norm = self.engine.evaluate(x, [], [self.noise_summand]).squares[0]
-            return self.sigma**2 * norm if textbook else self.noise.of_estimate(x, norm, 1 / norm)
+    def standard_error(self, at: ArrayLike, textbook: bool = False) -> Floats:
+        """The standard error of the estimate, allowing for uneven and correlated noise.
 
-        return np.sqrt(self.along(at, variance))
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        textbook : bool
+            Give σ̂ ‖l(x₀)‖, which assumes independent noise of constant size, as R's `loess` does.
+        """
+        return self.sample._along(at, lambda x: bands.standard_error(self._linear, x, textbook))
 
     def band(
         self, at: ArrayLike, level: float = 0.95, kind: str = "confidence", textbook: bool = False
     ) -> tuple[Floats, Floats]:
-        """A "confidence", "prediction" or "simultaneous" band.
+        """Lower and upper limits that allow for bias, and for uneven and correlated noise.
 
-        The default allows for bias, for noise that varies along x and for serial correlation.
-        The textbook band, estimate ± t · σ̂ ‖l‖, allows for none of them.
+        Bias is corrected as by Calonico, Cattaneo and Farrell (2018), so the limits are not
+        symmetric about the curve. No band holds at a jump in the truth.
+
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        level : float
+            The coverage aimed at, between 0 and 1.
+        kind : {"confidence", "prediction", "simultaneous"}
+            What it should hold: the true curve at each point, a new row, or the whole true
+            curve at once, by the tube formula (Hotelling, 1939; Sun and Loader, 1994).
+        textbook : bool
+            Give estimate ± t · σ̂ ‖l‖ (Cleveland and Devlin, 1988), which allows for none of them.
         """
-        lower, upper = self.along(at, lambda x: bands.band(self, x, level, kind, textbook))
+        lower, upper = self.sample._along(
+            at, lambda x: bands.band(self._linear, x, level, kind, textbook)
+        )
         return lower, upper
 
     def slope_band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-        """A pointwise band for the slope of the curve as smoothed, so with no bias correction."""
-        lower, upper = self.along(at, lambda x: bands.slope_band(self, x, level))
+        """Pointwise limits for the slope of the curve as smoothed, so with no bias correction.
+
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        level : float
+            The coverage aimed at, between 0 and 1.
+        """
+        lower, upper = self.sample._along(at, lambda x: bands.slope_band(self._linear, x, level))
         return lower, upper
 
     def equivalent_kernel(self, x0: Any) -> Floats:
-        """Each row's weight lᵢ in the estimate at x₀; zero for rows that were left out."""
-        point, design = self._positions(x0).reshape(-1), self.sample.design
-        if point.size != 1 or np.isnan(point[0]):
-            raise InputError(f"x0 is {x0!r}. It must be one value.")
-        weights = design.per_row(self.engine.shape(point, design.x)[0]) * self.sample.weights
-        return self.sample.in_row_order(weights, missing=0)
+        """Each row's weight lᵢ in one estimate, in the order given; zero for rows left out.
+
+        Parameters
+        ----------
+        x0 : float or date
+            Where the estimate is made.
+        """
+        rows = self._linear.sample
+        shape = self._linear.engine.shape(self.sample._position(x0), rows.design.x)[0]
+        return self.sample._in_row_order(rows.design.per_row(shape) * rows.weights, missing=0)
 
     def extrapolated(self, at: ArrayLike) -> Bools:
-        x = self._positions(at)
-        return (x < self.sample.design.x[0]) | (x > self.sample.design.x[-1])
+        """Whether each point lies beyond the data.
+
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        """
+        x, known = self.sample._positions(at), self._linear.sample.design.x
+        return (x < known[0]) | (x > known[-1])
 
     def unsupported(self, at: ArrayLike) -> Bools:
-        """Where no row is near enough for the estimate to mean much."""
-        return self.along(at, lambda x: self.engine.unsupported(x) * 1.0) > 0
+        """Whether each point is too far from any row for the estimate to mean much.
+
+        Parameters
+        ----------
+        at : array_like
+            The points x₀.
+        """
+        return self.sample._along(at, self._linear.engine.unsupported) > 0
 
     @cached_property
     def fitted(self) -> Floats:
-        per_row = self.sample.design.per_row(self._at_sites.sums[0])
-        return self.sample.in_row_order(per_row + self.sample.centre)
+        """The estimate at each row, in the order given; NaN for rows that were left out."""
+        rows = self._linear.sample
+        centred = rows.design.per_row(self._linear.at_every_x.sums[0])
+        return self.sample._in_row_order(centred + rows.centre)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """y less `fitted`, in the same order."""
+        return self.sample._in_row_order(self.sample.y) - self.fitted
 
     @cached_property
     def leverage(self) -> Floats:
-        per_row = self.sample.design.per_row(self._at_sites.own)
-        return self.sample.in_row_order(per_row * self.sample.weights)
+        """Sᵢᵢ, the weight of each row in its own estimate, in the same order."""
+        rows = self._linear.sample
+        own = rows.design.per_row(self._linear.at_every_x.own)
+        return self.sample._in_row_order(own * rows.weights)
+
+    @cached_property
+    def robustness_weights(self) -> Floats | None:
+        """How far a robust fit trusts each row, from 0 to 1, in the same order; otherwise None."""
+        weights = self._linear.robustness_weights
+        return None if weights is None else self.sample._in_row_order(weights)
 
     @property
     def df(self) -> float:
-        return self.sums.df
+        """The degrees of freedom, tr S."""
+        return self._linear.sums.df
 
     @property
     def sigma(self) -> float:
-        spare = self.sums.residual_df
-        return (self.sums.rss / spare) ** 0.5 if spare > 1e-7 else np.nan
+        """σ̂, the root of RSS / (n − 2 tr S + tr SᵀS) (Cleveland, 1979)."""
+        return self._linear.sigma
 
     @property
     def gcv(self) -> float:
-        return self.sums.gcv
+        """(RSS / n) / (1 − df / n)² (Craven and Wahba, 1979)."""
+        return self._linear.sums.gcv
 
     @cached_property
     def loocv(self) -> float:
-        """What refitting without each row would give. Choosing leaves isolated rows out of it."""
-        isolated, rows = self.sample.design.isolated, self.sample.n
-        extra = refitted_press(self.engine, self.sample, isolated)[0].sum()
-        return float(self.sums.loocv * (rows - len(isolated)) + extra) / rows
+        """The mean squared error of refitting without each row in turn."""
+        linear, rows = self._linear, self.sample.n
+        isolated = linear.sample.design.isolated
+        extra = refitted_press(linear.engine, linear.sample, isolated)[0].sum()
+        return float(linear.sums.loocv * (rows - len(isolated)) + extra) / rows
 
     @property
     def details(self) -> dict[str, float]:
         """What the settings come to on this sample, such as a spline's λ and knot count."""
-        return self.smoother.details(self.sample)
+        return self.smoother._details(self._linear.sample)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        return tuple(notes_on(self))
+        """Sentences on anything that a reader of the curve should know."""
+        return tuple(notes_on(self._linear, self.sample.dropped))
 
-    @cached_property
-    def t_degrees(self) -> float:
-        """δ₁² / δ₂, the degrees of freedom of the textbook band."""
-        return t_degrees(self.sums)
+    def summary(self) -> str:
+        """The method, the sample, the scores and the notes, as text.
 
-    @cached_property
-    def sums(self) -> RowSums:
-        return sum_over_rows(self.engine, self.sample)
+        Examples
+        --------
+        >>> from smoothers import Loess
+        >>> Loess(0.8, degree=1).fit(range(9), [0, 2, 3, 5, 4, 6, 5, 8, 7]).summary()
+        Loess, span 0.8
+        9 rows, x from 0 to 8
+        df 3.183, σ̂ 0.9744, LOOCV 1.373, GCV 1.387, neighbours 7
+        """
+        figures = {"df": self.df, "σ̂": self.sigma, "LOOCV": self.loocv, "GCV": self.gcv}
+        lines = [
+            self._heading(),
+            self.sample._description(),
+            ", ".join(f"{name} {value:.4g}" for name, value in (figures | self.details).items()),
+            self._reason,
+            *self.notes,
+        ]
+        return _Report("\n".join(line for line in lines if line))
 
-    @cached_property
-    def noise(self) -> LocalNoise:
-        return LocalNoise(self.sums)
+    def to_frame(
+        self,
+        at: ArrayLike | None = None,
+        level: float = 0.95,
+        kind: str = "confidence",
+        textbook: bool = False,
+    ) -> "pd.DataFrame":
+        """The curve as a table, with columns x, fit, standard_error, lower and upper.
 
-    @property
-    def noise_summand(self) -> Summand:
-        """Summed against the squared shape, this gives an estimate's variance per unit of noise."""
-        return self.sample.weight
+        Parameters
+        ----------
+        at : array_like, optional
+            The points, one to a row. By default, 401 from one end of the data to the other.
+        level, kind, textbook
+            As for `band`.
+        """
+        import pandas as pd  # Here, since it takes longer to import than all the rest.
 
-    @cached_property
-    def less_biased(self) -> Engine:
-        return self.smoother.less_biased(self.sample)
+        points = np.linspace(*self.sample.ends, 401) if at is None else at
+        estimate, error, lower, upper = (
+            np.ravel(column)
+            for column in (
+                self.predict(points),
+                self.standard_error(points, textbook),
+                *self.band(points, level, kind, textbook),
+            )
+        )
+        x = as_floats(points, "at").ravel()
+        shown = as_dates(x) if self.sample.dated else x
+        return pd.DataFrame(
+            {"x": shown, "fit": estimate, "standard_error": error, "lower": lower, "upper": upper}
+        )
 
-    @cached_property
-    def _at_sites(self) -> Evaluation:
-        return self.engine.evaluate(self.sample.design.x, [self.sample.response])
-
-    def along(self, at: ArrayLike, compute: Callable[[Floats], Floats]) -> Floats:
-        """Run `compute` on the points as engines take them; answer in the order asked."""
-        x = self._positions(at)
-        known = ~np.isnan(x)
-        points, back = np.unique(x[known], return_inverse=True)
-        answers = compute(points if len(points) else np.zeros(1))
-        result = np.full(answers.shape[:-1] + x.shape, np.nan)
-        result[..., known] = answers[..., back]
-        return result[()]
-
-    def _positions(self, at: ArrayLike) -> Floats:
-        if holds_dates(at) and not self.sample.dated:
-            raise InputError("The points are dates, but the sample's x holds numbers.")
-        return np.asarray(as_floats(at, "at") - self.sample.design.origin)
+    def _heading(self) -> str:
+        return f"{self.smoother.name}, {self.smoother.parameter} {self.smoother.value:.4g}"

@@ -24,7 +24,7 @@ class Kernel:
         distance = np.abs(u)
         if not self.compact:
             return self.height * self.profile(distance)
-        return self.height * self.profile(np.minimum(distance, 1)) * (distance <= 1)
+        return np.where(distance <= 1, self.height * self.profile(np.minimum(distance, 1)), 0)
 
 
 def _cube(values: Floats) -> Floats:
@@ -55,7 +55,7 @@ def moment(kernel: Kernel, power: int, squared: bool = False) -> float:
     nodes, weights = np.polynomial.legendre.leggauss(48)
     reach = 1 if kernel.compact else 10
     u = (nodes + 1) * reach / 2
-    return float(reach * weights @ (u**power * kernel(u) ** (1 + squared)))
+    return float(reach * weights @ (u**power * kernel(u) ** (2 if squared else 1)))
 
 
 def peak(kernel: Kernel, degree: int) -> float:

@@ -1,31 +1,50 @@
 """A sample: checked, sorted and indexed once, then shared by every fit."""
 
+from collections.abc import Callable
+from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smoothers._arrays import LARGEST, Floats, Ints, as_floats, holds_dates
-from smoothers._cache import Memo
+from smoothers._arrays import Floats, Ints, as_dates, as_floats, holds_dates
+from smoothers._cache import state_without_caches
 from smoothers._engines.design import Design
-from smoothers._engines.tree import Summand
+from smoothers._engines.indexed import IndexedSample
 from smoothers.errors import InputError
 
 
-class Powers(NamedTuple):
-    """Σ v, Σ v·y and Σ v·y² for some row weight v: enough to sum any squared residual."""
-
-    total: Summand
-    times_y: Summand
-    times_y_squared: Summand
-
-
 class Sample:
-    """Pairs (x, y), with optional weights.
+    """Pairs (x, y), ready for any number of fits.
 
-    Weights are precisions, rescaled to average one. A row with a missing value or a weight of
-    zero is left out, and counted in `dropped`. x may hold dates, which count in days.
+    Building it takes a sort. After that, a fit costs about the same at any size.
+
+    Parameters
+    ----------
+    x : array_like
+        Numbers, or dates, which count in days since 1970.
+    y : array_like
+        Numbers. A row whose x or y is missing is left out.
+    weights : array_like, optional
+        Precisions: a row of weight 2 has half the noise variance. They are rescaled to average
+        one. A row whose weight is zero or missing is left out.
+
+    Attributes
+    ----------
+    n : int
+        The rows in use.
+    dropped : int
+        The rows left out.
+    dated : bool
+        Whether x holds dates.
+    order : ndarray
+        For each row in use, in order of x, its place among the rows given.
+
+    Examples
+    --------
+    >>> Sample([3, 1, 2, 2], [9, 1, 4, float("nan")])
+    <Sample: 3 rows, x from 1 to 3, 1 left out>
     """
 
     def __init__(self, x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> None:
@@ -46,111 +65,105 @@ class Sample:
                 f"A curve needs at least 2 rows with both x and y; there are {self.n}."
             )
         all_x[~usable] = np.inf
-        self.order: Ints = _sorting_order(all_x)[: self.n]  # The caller's row of each sorted row.
-        self.design = Design(all_x[self.order])
-        self._hold(all_y[self.order], None if all_weights is None else all_weights[self.order])
+        self.order: Ints = _sorting_order(all_x)[: self.n]
+        self._indexed = IndexedSample(
+            Design(all_x[self.order], self.order),
+            all_y[self.order],
+            None if all_weights is None else all_weights[self.order],
+        )
 
-    def _hold(self, y: Floats, weights: Floats | None) -> None:
-        self.centre = float(np.median(y[:: 1 + self.n // 1000]))
-        self.centred_y = y - self.centre
-        self.weighted = weights is not None and bool(np.ptp(weights) > 0)
-        self.weights: Floats = np.broadcast_to(1.0, self.n)
-        if weights is not None and self.weighted:
-            self.weights = np.maximum(weights / weights.mean(), 1 / LARGEST)
-        self.remember = Memo()
+    __getstate__ = state_without_caches
 
-    def revalued(self, y: Floats, weights: Floats | None = None) -> "Sample":
-        """The same x with other y, and perhaps other weights, both given in sorted order."""
-        other = object.__new__(Sample)
-        for name in ("dated", "n", "dropped", "order", "design"):
-            setattr(other, name, getattr(self, name))
-        other._hold(y, self.weights if weights is None else weights)
-        if weights is None:
-            other.weight, other.weight_squared = self.weight, self.weight_squared
-        other.count = self.count
-        return other
+    def __repr__(self) -> str:
+        return f"<Sample: {self._description()}>"
 
     @property
     def x(self) -> Floats:
-        """The rows in use, sorted by x."""
-        return self.design.row_x + self.design.origin
+        """The x of the rows in use, sorted."""
+        return self._indexed.design.row_x + self._indexed.design.origin
 
     @property
     def y(self) -> Floats:
-        return self.centred_y + self.centre
+        """Their y, in the same order."""
+        return self._indexed.y
+
+    @property
+    def weights(self) -> Floats:
+        """Their weights, in the same order. They average one."""
+        return self._indexed.weights
+
+    @property
+    def n_distinct(self) -> int:
+        """How many distinct x there are."""
+        return len(self._indexed.design)
 
     @property
     def ends(self) -> tuple[float, float]:
-        return self.design.x[0] + self.design.origin, self.design.x[-1] + self.design.origin
+        """The least and the greatest x."""
+        design = self._indexed.design
+        return design.x[0] + design.origin, design.x[-1] + design.origin
+
+    def _description(self) -> str:
+        first, last = (
+            np.datetime_as_string(as_dates(end), "auto") if self.dated else f"{end:.6g}"
+            for end in self.ends
+        )
+        facts = [f"{self.n:,} rows", f"x from {first} to {last}"]
+        if self._indexed.weighted:
+            facts.append("weighted")
+        if self.dropped:
+            facts.append(f"{self.dropped:,} left out")
+        return ", ".join(facts)
+
+    def _holding(self, other: IndexedSample) -> "Sample":
+        """The same rows, with other y."""
+        twin = copy(self)
+        twin._indexed = other
+        return twin
 
     @cached_property
-    def is_series(self) -> bool:
+    def _is_series(self) -> bool:
         """x is dates, moves in nearly equal steps, or came in order with one row at each."""
-        gaps, steps = np.diff(self.design.row_x[:10_000]), np.diff(self.order)
-        even = np.mean(np.abs(gaps / self.design.usual_gap - 1) < 0.2) > 0.8
-        in_order = not self.design.tied and ((steps > 0).all() or (steps < 0).all())
+        design = self._indexed.design
+        gaps, steps = np.diff(design.row_x[:10_000]), np.diff(self.order)
+        even = np.mean(np.abs(gaps / design.usual_gap - 1) < 0.2) > 0.8
+        in_order = not design.tied and ((steps > 0).all() or (steps < 0).all())
         return bool(self.dated or even or in_order)
 
-    def in_row_order(self, per_sorted_row: Floats, missing: float = np.nan) -> Floats:
+    def _in_row_order(self, per_sorted_row: Floats, missing: float = np.nan) -> Floats:
         """One value per row given, with `missing` for the rows left out."""
         values = np.full(self.n + self.dropped, float(missing))
         values[self.order] = per_sorted_row
         return values
 
-    def summand(self, per_row: Floats) -> Summand:
-        """Σ w · value at each distinct x: what an engine needs in order to smooth the values."""
-        return Summand(self.design.pooled(per_row * self.weights if self.weighted else per_row))
+    def _positions(self, at: ArrayLike) -> Floats:
+        """Points in the user's units, as the engines measure them."""
+        if holds_dates(at) and not self.dated:
+            raise InputError("The points are dates, but the sample's x holds numbers.")
+        return np.asarray(as_floats(at, "at") - self._indexed.design.origin)
 
-    @cached_property
-    def count(self) -> Summand:
-        return Summand(self.design.pooled(np.broadcast_to(1.0, self.n)))
+    def _position(self, x0: Any) -> Floats:
+        """The same for exactly one point."""
+        point = self._positions(x0).reshape(-1)
+        if point.size != 1 or np.isnan(point[0]):
+            raise InputError(f"x0 is {x0!r}. It must be one value.")
+        return point
 
-    @cached_property
-    def weight(self) -> Summand:
-        return Summand(self.design.pooled(self.weights)) if self.weighted else self.count
+    def _along(self, at: ArrayLike, compute: Callable[[Floats], Floats]) -> Floats:
+        """Run `compute` on the points as engines take them; answer in the order asked."""
+        x = self._positions(at)
+        known = ~np.isnan(x)
+        points, back = np.unique(x[known], return_inverse=True)
+        answers = compute(points if len(points) else np.zeros(1))
+        result = np.full(answers.shape[:-1] + x.shape, np.nan)
+        result[..., known] = answers[..., back]
+        return result[()]
 
-    @cached_property
-    def weight_squared(self) -> Summand:
-        return self.summand(self.weights) if self.weighted else self.count
 
-    @cached_property
-    def response(self) -> Summand:
-        return self.summand(self.centred_y)
-
-    @cached_property
-    def powers(self) -> Powers:
-        return Powers(self.weight, self.response, self.summand(self.centred_y**2))
-
-    @cached_property
-    def powers_weighted_twice(self) -> Powers:
-        if not self.weighted:
-            return self.powers
-        once = self.weights * self.centred_y
-        return Powers(self.weight_squared, self.summand(once), self.summand(once * self.centred_y))
-
-    @cached_property
-    def means(self) -> Floats:
-        pooled = self.design.tied or self.weighted
-        return self.response.values / self.weight.values if pooled else self.centred_y
-
-    @cached_property
-    def spread_within(self) -> Floats:
-        """Σ w (y − the mean at its x)², at each distinct x."""
-        if not self.design.tied:
-            return np.broadcast_to(0.0, self.n)
-        return self.summand((self.centred_y - self.design.per_row(self.means)) ** 2).values
-
-    @cached_property
-    def heaviest_weight(self) -> float:
-        return float(self.weights.max()) if self.weighted else 1.0
-
-    @cached_property
-    def centred_mean(self) -> float:
-        return float(self.response.values.sum() / self.n)
-
-    @cached_property
-    def variance(self) -> float:
-        return float(self.summand((self.centred_y - self.centred_mean) ** 2).values.sum() / self.n)
+def indexed(sample: Sample) -> IndexedSample:
+    if not isinstance(sample, Sample):
+        raise InputError(f"This needs a Sample(x, y), not a {type(sample).__name__}.")
+    return sample._indexed
 
 
 def _column(values: ArrayLike, name: str, length: int | None = None) -> Floats:

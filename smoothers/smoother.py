@@ -1,116 +1,125 @@
 """What every method has in common: frozen settings, one of which is the amount of smoothing."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields, replace
-from numbers import Real
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from smoothers._engines.engine import Engine
-from smoothers._scale import Scale
-from smoothers.errors import InputError
+from smoothers._base.method import Method
+from smoothers._base.settings import Menu
+from smoothers._engines.indexed import IndexedSample
+from smoothers.errors import InputError, check_choice
 from smoothers.fit import Fit
-from smoothers.kernels import KERNELS
-from smoothers.sample import Sample
-from smoothers.selection.rules import select
+from smoothers.inference.linear_fit import LinearFit
+from smoothers.sample import Sample, indexed
+from smoothers.selection.rules import choose
 
 
 @dataclass(frozen=True)
-class Smoother(ABC):
-    title: ClassVar[str]
-    parameter: ClassVar[str]  # The field that sets the amount of smoothing.
-    label: ClassVar[str]  # Its name on a control.
+class Smoother(Method):
+    """The base of every method: a frozen dataclass of settings.
+
+    Once its smoothing is set, a smoother is linear: its estimate at x₀ is Σ lᵢ(x₀) yᵢ, with
+    weights that do not depend on y. docs/architecture.md shows how to write one.
+
+    Attributes
+    ----------
+    title : str
+        Its name in a menu.
+    parameter : str
+        The field that sets the amount of smoothing. It may grow with smoothness or with roughness.
+    label : str
+        That field's name on the slider.
+    in_x_units : bool
+        Whether that field is a length along x.
+    settings : tuple of Setting
+        The other fields that the page offers. The page leaves the rest at their defaults.
+    formula : str
+        What it computes, in TeX.
+    default_rule : str
+        The name of the rule that chooses its smoothing by default.
+    """
+
+    label: ClassVar[str]
     in_x_units: ClassVar[bool] = False
-    formula: ClassVar[str]  # TeX.
+    formula: ClassVar[str]
     default_rule: ClassVar[str] = "Corrected GCV"
 
+    def __post_init__(self) -> None:
+        for setting in self.settings:
+            if isinstance(setting, Menu):
+                check_choice(setting.field, getattr(self, setting.field), setting.choices)
+
+    def fit(
+        self, x: ArrayLike | Sample, y: ArrayLike | None = None, weights: ArrayLike | None = None
+    ) -> Fit[Self]:
+        """Fit the curve. Smoothing left as None is chosen as by `select`.
+
+        Parameters
+        ----------
+        x : array_like or Sample
+            The predictor; or a whole `Sample`, which spares a sort when fitting many times.
+        y, weights : array_like
+            As for `Sample`. Leave them out when x is one.
+
+        Returns
+        -------
+        Fit
+            Its `smoother` holds the smoothing that was used.
+
+        Examples
+        --------
+        >>> from smoothers import KNearest
+        >>> float(KNearest(2).fit([1, 2, 4], [10, 20, 60]).predict(1.4))
+        15.0
+        """
+        sample = _as_sample(x, y, weights)
+        if self.value is None:
+            choice = choose(self, sample)
+            smoother, reason = choice.smoother, choice.reason
+        else:
+            smoother, reason = self._with_room(indexed(sample), 0), ""
+        return Fit(smoother, sample, smoother._solve(indexed(sample)), reason)
+
+    def _solve(self, sample: IndexedSample) -> LinearFit:
+        return LinearFit(self, sample)
+
     @property
-    def value(self) -> float | None:
-        return getattr(self, self.parameter)
-
-    def has(self, setting: str) -> bool:
-        return any(field.name == setting for field in fields(self))
-
-    def with_value(self, value: float | None) -> Self:
-        return replace(self, **{self.parameter: value})
-
-    def fit(self, sample: Sample) -> Fit:
-        """Fit the sample. Smoothing left as None is chosen by `select`."""
-        if not isinstance(sample, Sample):
-            raise InputError(f"fit needs a Sample(x, y), not a {type(sample).__name__}.")
-        return (select(self, sample) if self.value is None else self)._fit(sample)
-
-    def _fit(self, sample: Sample) -> Fit:
-        return Fit(self, sample)
-
-    @abstractmethod
-    def engine(self, sample: Sample) -> Engine: ...
-
-    @abstractmethod
-    def less_biased(self, sample: Sample) -> Engine:
-        """An engine with much less bias and a little more variance, to centre a band on."""
-
-    @abstractmethod
-    def scale(self, sample: Sample, df: float) -> Scale:
-        """The values from one that spends roughly `df` up to the smoothest of any use."""
-
-    def for_automatic(self) -> Self:
-        """Itself, with the settings left open that an automatic fit needs turned on."""
-        return replace(self, **{"widen": True}) if getattr(self, "widen", False) is None else self
-
-    def adapted_to(self, sample: Sample) -> Self:
-        """Itself, with whatever it learns from a sample other than the amount of smoothing."""
+    def linear(self) -> Self:
+        """Itself, without any reweighting that makes it nonlinear in y, as robustness does."""
         return self
 
-    def own_choice(self, sample: Sample) -> Self | None:
-        """Its automatic smoothing, if it has a better way to find that here than a search."""
-        return None
-
-    def with_room(self, sample: Sample, df: float) -> Self:
-        """Itself, with any default lifted that would stop it from spending `df` freely."""
-        return self
-
-    def scored(self, sample: Sample) -> Sample:
-        """The sample on which its scores are computed."""
-        return sample
-
     @property
-    def name(self) -> str:
-        return self.title
-
-    @property
-    def kernel_formula(self) -> str:
-        if (kernel := KERNELS.get(getattr(self, "kernel", ""))) is None:
-            return ""
-        return f"K(u)={kernel.formula}" + r"\quad\text{for }|u|\le1" * kernel.compact
+    def formulas(self) -> tuple[str, ...]:
+        """Its formula and any that it rests on, such as its kernel's, in TeX."""
+        return (self.formula,)
 
     @property
     def has_plug_in(self) -> bool:
+        """Whether `select` can choose its smoothing by "plugin"."""
         return False
 
     def in_r(self, sample: Sample) -> str | None:
-        """R code that turns x, y, w and `at` into the same curve, `fit`, if R has the method."""
+        """R code for the same curve.
+
+        Parameters
+        ----------
+        sample : Sample
+            The rows, which the code expects in `x`, `y` and `w`.
+
+        Returns
+        -------
+        str or None
+            Code that leaves the curve at the points `at` in `fit`; None if R lacks the method.
+        """
         return None
 
-    def plug_in(self, sample: Sample) -> float:
-        raise InputError("The plug-in rule is for local polynomials of degree 1. Try another rule.")
 
-    def details(self, sample: Sample) -> dict[str, float]:
-        """What the settings come to on this sample."""
-        return {}
-
-    def _chosen(self) -> float:
-        if self.value is None:
-            raise InputError(f"{self.parameter} is not set. Give a value, or choose one by select.")
-        return self.value
-
-
-def check_positive(name: str, value: Any) -> None:
-    if value is not None and not (isinstance(value, Real) and 0 < float(value) < np.inf):
-        raise InputError(f"{name} is {value!r}. It must be a number above zero.")
-
-
-def check_choice(name: str, value: Any, choices: Any) -> None:
-    if value not in list(choices):
-        raise InputError(f"{name} is {value!r}. Use one of: {', '.join(map(str, choices))}.")
+def _as_sample(x: ArrayLike | Sample, y: ArrayLike | None, weights: ArrayLike | None) -> Sample:
+    if isinstance(x, Sample):
+        if y is not None or weights is not None:
+            raise InputError("A Sample holds its own y and weights, so pass it alone.")
+        return x
+    if y is None:
+        raise InputError(f"fit needs x and y, or a Sample(x, y), not one {type(x).__name__}.")
+    return Sample(x, y, weights)

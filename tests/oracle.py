@@ -56,5 +56,5 @@ def spline_matrix(knots, lam, x, w, at):
 def matrix(smoother, sample, x, w, at):
     """One row of weights per point. Splines must have a knot at every distinct x."""
     if isinstance(smoother, SmoothingSpline):
-        return spline_matrix(np.unique(x), smoother.lam(sample) * len(x), x, w, at)
+        return spline_matrix(np.unique(x), smoother.fit(sample).details["λ"] * len(x), x, w, at)
     return np.array([local_weights(smoother, x, w, x0) for x0 in at])

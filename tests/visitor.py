@@ -7,9 +7,11 @@ from urllib.parse import parse_qs
 
 import numpy as np
 
-from callbacks.opening import opened, scene_of
+from callbacks.opening import opened
+from callbacks.protocol import Box, Change, Request
 from callbacks.respond import respond
 from callbacks.server.uploads import token_of
+from layouts.panels.views import part_of, scene_of
 from layouts.state.keys import State
 
 
@@ -23,26 +25,26 @@ def values(packed):
     return np.frombuffer(base64.b64decode(packed["bdata"]))
 
 
+def box(*corners):
+    return Box(*corners)._asdict()
+
+
 class Visitor:
     def __init__(self, supply):
         self.supply, self.token, self.link = supply, "", ""
-        self.parts, self.digests = {}, {}
+        self.fragments, self.digests = {}, {}
 
     def change(self, **changes):
-        return self.send(list(map(list, changes.items())))
+        return self.send(changes.items())
 
     def send(self, changes):
-        request = {
-            "link": self.link,
-            "changes": changes,
-            "token": self.token,
-            "shown": self.digests,
-        }
+        changes = [Change(*change) for change in changes]
+        request = Request(link=self.link, changes=changes, token=self.token, shown=self.digests)
         self.reply = respond(request, self.supply)
-        self.link, self.message = self.reply["link"], self.reply["message"]
-        self.fresh = json.loads(self.reply["parts"])
-        self.parts |= self.fresh
-        self.digests |= self.reply["digests"]
+        self.link, self.message = self.reply.link, self.reply.message
+        self.fresh = json.loads(self.reply.fragments)
+        self.fragments |= self.fresh
+        self.digests |= self.reply.digests
         return self
 
     def open(self, link):
@@ -63,13 +65,32 @@ class Visitor:
         return scene_of(opened(self.link, State(), State())[0], self.supply.for_browser(self.token))
 
     @property
+    def panels(self):
+        return [heading["name"] for heading in self.fragments["view"]["panels"]]
+
+    def panel(self, fragment, name=None):
+        """A fragment of a panel on show; by default, of the first that has one."""
+        assert name is None or name in self.panels
+        names = [f"panel.{one}.{fragment}" for one in ([name] if name else self.panels)]
+        return next(self.fragments[one] for one in names if one in self.fragments)
+
+    def has_drawn_every_panel(self):
+        """By the last reply, and not by what is left from earlier ones."""
+        wanted = [one.name for one in part_of(self.scene.state).panels]
+        filled = all(
+            self.fragments.get(f"panel.{name}.data") or self.fragments.get(f"panel.{name}.content")
+            for name in wanted
+        )
+        return not self.reply.stale and self.panels == wanted and filled
+
+    @property
     def readout(self):
-        return words_in(self.parts["readout"])
+        return words_in(self.panel("content"))
 
     def control(self, key):
-        shown = self.parts[f"control.{key}"]
+        shown = self.fragments[f"control.{key}"]
         return shown and shown["props"]["value"]
 
-    def trace(self, name, slot="fit-plot"):
-        (trace,) = [one for one in self.parts[f"{slot}.data"] if one.get("name") == name]
+    def trace(self, name, panel=None):
+        (trace,) = [one for one in self.panel("data", panel) if one.get("name") == name]
         return trace

@@ -10,10 +10,8 @@ import pandas as pd
 
 from benchmarks.real_curves.cases import Case, case_of, pairs
 from benchmarks.study import print_table
-from smoothers import Sample, smooth
-from smoothers._arrays import Floats
-from smoothers.methods import METHODS
-from smoothers.smoother import Smoother
+from smoothers import METHODS, Sample, Smoother, smooth
+from smoothers.analysis import Floats
 
 _LEAST_RATIO = 0.5  # A set that one side happens to fit perfectly must not decide the mean.
 

@@ -9,7 +9,7 @@ from dash import Dash
 from flask import Response, request
 
 _LARGEST_REQUEST = 1_000_000  # Uploads set their own limit.
-_A_YEAR = 365 * 24 * 3600
+KEEP_FOR_A_YEAR = {"Cache-Control": f"max-age={365 * 24 * 3600}"}
 
 
 def guard(app: Dash, hosts: Sequence[str]) -> None:
@@ -44,7 +44,7 @@ def guard(app: Dash, hosts: Sequence[str]) -> None:
         if request.method == "POST":
             response.headers["Cache-Control"] = "no-store"
         elif "m" in request.args and "/assets/" in request.path and response.status_code == 200:
-            response.headers["Cache-Control"] = f"max-age={_A_YEAR}"  # Dash puts its date in `m`.
+            response.headers.update(KEEP_FOR_A_YEAR)  # Dash puts its date in `m`.
         return response
 
 

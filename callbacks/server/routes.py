@@ -4,15 +4,19 @@ from itertools import chain
 from typing import Any
 
 from flask import Blueprint, Response, request
+from plotly.offline import get_plotlyjs, get_plotlyjs_version
 
-from callbacks.opening import opened, scene_of
+from callbacks.opening import opened
+from callbacks.server.guard import KEEP_FOR_A_YEAR
 from callbacks.server.supply import Supply
 from callbacks.server.uploads import HOURS_KEPT, token_of
-from layouts.export.tables import SHEETS, as_csv
+from layouts.export.tables import TABLES, as_csv
+from layouts.panels.views import scene_of
 from layouts.state.keys import State
 from smoothers import InputError
 from smoothers.data import MAX_BYTES
 
+PLOTLY_SCRIPT = f"plotly-{get_plotlyjs_version()}.js"
 _BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads UTF-8 as Windows-1252.
 
 
@@ -22,6 +26,10 @@ def file_routes(supply: Supply) -> Blueprint:
     @routes.errorhandler(InputError)
     def refuse(error: InputError) -> tuple[dict[str, str], int]:
         return {"error": str(error)}, 422
+
+    @routes.get(f"/{PLOTLY_SCRIPT}")
+    def plotly_script() -> Response:
+        return Response(get_plotlyjs(), mimetype="text/javascript", headers=KEEP_FOR_A_YEAR)
 
     @routes.get("/limits")
     def limits() -> dict[str, int]:
@@ -42,17 +50,14 @@ def file_routes(supply: Supply) -> Blueprint:
 
     @routes.post("/remove")
     def remove() -> dict[str, str]:
-        secret = request.form.get("secret", "")
-        supply.uploads.remove(secret)
-        supply.cache.forget(token_of(secret))
+        supply.remove_upload(request.form.get("secret", ""))
         return {}
 
-    @routes.post(f"/download/<any({','.join(SHEETS)}):sheet>")
-    def download(sheet: str) -> Response:
+    @routes.post(f"/download/<any({','.join(TABLES)}):name>")
+    def download(name: str) -> Response:
         state, _ = opened(request.form.get("link", ""), State(), supply.start)
-        frame = SHEETS[sheet](scene_of(state, supply.for_browser(request.form.get("token"))))
-        return Response(
-            chain([_BYTE_ORDER_MARK * (sheet != "points")], as_csv(frame)), mimetype="text/csv"
-        )
+        frame = TABLES[name](scene_of(state, supply.for_browser(request.form.get("token", ""))))
+        mark = "" if name == "points" else _BYTE_ORDER_MARK  # R would take it for part of a name.
+        return Response(chain([mark], as_csv(frame)), mimetype="text/csv")
 
     return routes

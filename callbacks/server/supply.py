@@ -1,62 +1,73 @@
-"""The tables and samples that a state asks for, through the one cache. It is safe to lose."""
+"""The tables and samples that one browser's state asks for."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeVar
 
 import pandas as pd
-from cachetools import TTLCache
 
-from callbacks.server.uploads import Expired, Uploads
+from callbacks.server.cache import Cache
+from callbacks.server.uploads import Expired, File, Uploads
 from layouts.export.code import call
 from layouts.state.keys import State
 from layouts.state.source import Source, read_options
 from smoothers import InputError
-from smoothers._cache import Memo
-from smoothers.data import EXAMPLES, ReadOptions, read_table
-from smoothers.data.dataset import Dataset
-from smoothers.data.simulated import TRUTHS, simulate
-
-T = TypeVar("T", Source, Dataset)
-_MOST_BYTES = 1_500_000_000
-_SECONDS_KEPT = 3600
-_MOST_PICTURES = 1500  # About 0.1 MB each.
+from smoothers.data import EXAMPLES, TRUTHS, Dataset, ReadOptions, Recipe, read_table, simulate
 
 
-def _bytes_held(item: Source | Dataset) -> int:
-    """Roughly, and never so much that the largest file and its sample cannot both stay."""
-    rows, columns = item.frame.shape
-    size = 10 * rows * columns if isinstance(item, Source) else 4_000_000 + 300 * rows
-    return min(50_000 + size, int(0.45 * _MOST_BYTES))
+@dataclass(frozen=True)
+class _Simulation:
+    truth: str
+    n: int
+    noise_sd: float
+    spread: str
+    seed: int
+    noise: str
 
-
-class Cache:
-    def __init__(self) -> None:
-        self._kept: TTLCache[tuple[Hashable, ...], Any] = TTLCache(
-            _MOST_BYTES, _SECONDS_KEPT, getsizeof=_bytes_held
+    def load(self) -> Source:
+        x, y = simulate(*astuple(self))
+        code = (
+            "from smoothers.data import simulate\nimport pandas as pd\n\n"
+            f"x, y = simulate{astuple(self)!r}\nframe = pd.DataFrame({{'x': x, 'y': y}})"
         )
-        self._lock = Lock()
-        self.pictures = Memo(_MOST_PICTURES)
+        title, frame = TRUTHS[self.truth].title, pd.DataFrame({"x": x, "y": y}, copy=False)
+        return Source(title, frame, "x", "y", code, truth=self.truth, simulated=True)
 
-    def __call__(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
-        with self._lock:
-            value = self._kept.get(key)
-        if value is None:
-            value = compute()
-        with self._lock:
-            self._kept[key] = value  # Stored again, so that what is in use does not expire.
-        return value
 
-    def forget(self, origin: Hashable) -> None:
-        with self._lock:
-            for key in [key for key in self._kept if key[0] == origin]:
-                self._kept.pop(key, None)
+@dataclass(frozen=True)
+class _Example:
+    key: str
 
-    def sweep(self) -> None:
-        with self._lock:
-            self._kept.expire()
+    def load(self) -> Source:
+        one = EXAMPLES[self.key]
+        code = f"from smoothers.data import EXAMPLES\n\nframe = EXAMPLES[{self.key!r}].frame()"
+        about = f"{one.description} {one.credit}. Licence: {one.licence}."
+        return Source(one.title, one.frame(), one.x, one.y, code, about, truth=one.truth)
+
+
+@dataclass(frozen=True)
+class _ReadFile:
+    file: File
+    options: ReadOptions
+
+    def load(self) -> Source:
+        table = read_table(self.file.path, self.options)
+        code = (
+            "from smoothers.data import ReadOptions, read_table\n\n"
+            f"frame = read_table({self.file.name!r}, {call(self.options)}).frame"
+        )
+        return Source(self.file.name, table.frame, table.x, table.y, code, table=table)
+
+
+_Loadable = _Simulation | _Example | _ReadFile
+
+
+def _source(data: _Loadable) -> Source:
+    return data.load()
+
+
+def _dataset(cache: Cache, data: _Loadable, recipe: Recipe) -> Dataset:
+    return Dataset(cache.result(_source, data).frame, recipe)
 
 
 @dataclass(frozen=True)
@@ -64,76 +75,45 @@ class Supply:
     uploads: Uploads
     cache: Cache
     file: Path | None = None  # From the command line, and open to every visitor.
-    token: str = ""  # The upload that this browser may read.
+    upload: File | None = None  # The one that this browser may read.
 
-    def for_browser(self, token: Any) -> "Supply":
-        return replace(self, token=token if isinstance(token, str) else "")
+    def for_browser(self, token: str) -> "Supply":
+        with suppress(Expired):
+            return replace(self, upload=self.uploads.find(token))
+        return replace(self, upload=None)
 
     @property
     def start(self) -> State:
         return State().opening("file") if self.file else State()
 
     def own_data(self) -> dict[str, str]:
-        names = {"file": self.file.name} if self.file else {}
-        try:
-            return names | {"upload": self.uploads.find(self.token)[1]}
-        except Expired:
-            return names
+        files = {"file": self.file, "upload": self.upload}
+        return {key: file.name for key, file in files.items() if file}
 
     def source(self, state: State) -> Source:
-        return self.cache(*self._key_and_maker(state))
+        return self.cache.result(_source, self._loadable(state))
 
     def dataset(self, state: State) -> Dataset:
-        key, build = self._key_and_maker(state)
-        source = self.cache(key, build)
-        recipe = source.recipe(state)
-        return self.cache((*key, recipe), lambda: Dataset(source.frame, recipe))
+        recipe = self.source(state).recipe(state)
+        return self.cache.result(_dataset, self.cache, self._loadable(state), recipe)
 
-    def _key_and_maker(self, state: State) -> tuple[tuple[Hashable, ...], Callable[[], Source]]:
+    def remove_upload(self, secret: str) -> None:
+        path = self.uploads.remove(secret)
+        self.cache.forget(lambda data: isinstance(data, _ReadFile) and data.file.path == path)
+
+    def _loadable(self, state: State) -> _Loadable:
         if state.data in TRUTHS:
-            settings = (state.data, state.n, state.noise, state.spread, state.seed, state.errors)
-            return settings, lambda: _simulated(*settings)
+            return _Simulation(
+                state.data, state.n, state.noise, state.spread, state.seed, state.errors
+            )
         if state.data in EXAMPLES:
-            return (state.data,), lambda: _example(state.data)
+            return _Example(state.data)
         if state.data == "upload":
-            path, name = self.uploads.find(self.token)
-        elif self.file:
-            path, name = self.file, self.file.name
-        else:
+            if self.upload is None:
+                raise Expired
+            return _ReadFile(self.upload, read_options(state))
+        if self.file is None:
             raise InputError(
                 "This link is for a file that the server was started with. Open it here."
             )
-        options = read_options(state)
-        return (path.name if state.data == "upload" else path, options), lambda: _read(
-            path, name, options
-        )
-
-
-def _simulated(*settings: Any) -> Source:
-    x, y = simulate(*settings)
-    code = (
-        "from smoothers.data.simulated import simulate\nimport pandas as pd\n\n"
-        f"x, y = simulate{settings!r}\nframe = pd.DataFrame({{'x': x, 'y': y}})"
-    )
-    frame = pd.DataFrame({"x": x, "y": y}, copy=False)
-    return Source(
-        TRUTHS[settings[0]].title, frame, "x", "y", code, truth=settings[0], simulated=True
-    )
-
-
-def _example(key: str) -> Source:
-    example = EXAMPLES[key]
-    code = f"from smoothers.data import EXAMPLES\n\nframe = EXAMPLES[{key!r}].frame()"
-    about = f"{example.description} {example.credit}. Licence: {example.licence}."
-    return Source(
-        example.title, example.frame(), example.x, example.y, code, about, truth=example.truth
-    )
-
-
-def _read(path: Path, name: str, options: ReadOptions) -> Source:
-    table = read_table(path, options)
-    code = (
-        "from smoothers.data import ReadOptions, read_table\n\n"
-        f"frame = read_table({name!r}, {call(options)}).frame"
-    )
-    return Source(name, table.frame, table.x, table.y, code, table=table)
+        return _ReadFile(File(self.file, self.file.name), read_options(state))

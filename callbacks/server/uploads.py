@@ -12,7 +12,7 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from smoothers import InputError
 
@@ -34,13 +34,18 @@ def token_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:32]
 
 
+class File(NamedTuple):
+    path: Path
+    name: str  # As its owner knows it.
+
+
 class Uploads:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def save(self, name: str, body: IO[bytes], size: int) -> str:
         """Store a file and return its secret. A full folder refuses; it never evicts another's."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         sizes = self.sweep()
         if sum(sizes) + size > MOST_BYTES or len(sizes) >= 2 * MOST_FILES:
             raise InputError(
@@ -54,23 +59,23 @@ class Uploads:
             file.write(name[:120].encode(errors="replace"))
         return secret
 
-    def find(self, token: str) -> tuple[Path, str]:
-        """The file's path and its name."""
+    def find(self, token: str) -> File:
         path = self.folder / token
         with suppress(FileNotFoundError):
             if _TOKEN.fullmatch(token) and not _is_old(path.stat()):
-                return path, path.with_suffix(".name").read_text("utf-8")
+                return File(path, path.with_suffix(".name").read_text("utf-8"))
         raise Expired
 
-    def remove(self, secret: str) -> None:
+    def remove(self, secret: str) -> Path:
         path = self.folder / token_of(secret)
         path.unlink(missing_ok=True)
         path.with_suffix(".name").unlink(missing_ok=True)
+        return path
 
     def sweep(self) -> list[int]:
         """Delete what has expired, and give the sizes of the rest."""
         sizes = []
-        for path in self.folder.iterdir():
+        for path in self.folder.glob("*"):
             with suppress(FileNotFoundError):  # Another worker may be sweeping too.
                 if not _TOKEN.fullmatch(path.stem):
                     continue

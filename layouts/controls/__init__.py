@@ -1,1 +1,7 @@
-"""The controls."""
+"""The controls. Each is declared once, and its widget, its value and its link key follow."""
+
+from layouts.controls.data import DATA, READING, ROWS, SAMPLE
+from layouts.controls.smoother import OPTIONS, SMOOTHER
+from layouts.controls.toolbar import PROBE, TOOLBAR
+
+CONTROLS = (*DATA, *SAMPLE, *ROWS, *SMOOTHER, *OPTIONS, *READING, *TOOLBAR, PROBE)

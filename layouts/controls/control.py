@@ -69,7 +69,7 @@ class Control:
         """Its label and its widget's properties; None while it does not apply."""
         if not self.when(scene):
             return None
-        value = getattr(scene.state, self.key) if self.value is None else self.value(scene)
+        value = scene.state.get(self.key) if self.value is None else self.value(scene)
         props: dict[str, Any] = {"value": self._as_widget(value)}
         if self.options is not None:
             options = {as_text(key): name for key, name in _given(self.options, scene).items()}
@@ -86,7 +86,7 @@ class Control:
     def _as_widget(self, value: Any) -> Any:
         match self.kind:
             case "switch":
-                return ["1"] * bool(value)
+                return ["1"] if value else []
             case "menus":
                 return list(value)
             case "slider":

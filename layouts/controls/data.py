@@ -6,10 +6,10 @@ from layouts.controls.control import Control, Options, named
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA
 from layouts.state.link import as_text
+from layouts.state.source import Source
 from smoothers import InputError
-from smoothers.data import EXAMPLES, ReadOptions
-from smoothers.data.columns import labels
-from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
+from smoothers.analysis import cached
+from smoothers.data import EXAMPLES, NOISES, SPREADS, TRUTHS, ReadOptions, labels
 
 SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 3000, 10**4, 10**5, 10**6)
 _MOST_LABELS = 500
@@ -55,12 +55,13 @@ def _filter_values(scene: Scene) -> Options:
     name, source = scene.state.filter, scene.source
     if name not in source.columns:
         return {}
-    names = source.remember(("labels", name), lambda: _first_labels(scene, name))
+    names = _first_labels(source, name)
     return {} if name in source.numbers_and_dates and len(names) > 24 else _columns(names)
 
 
-def _first_labels(scene: Scene, name: str) -> list[str]:
-    return list(labels(scene.source.frame[name].drop_duplicates().head(_MOST_LABELS))[1])
+@cached()
+def _first_labels(source: Source, name: str) -> list[str]:
+    return list(labels(source.frame[name].drop_duplicates().head(_MOST_LABELS))[1])
 
 
 def _by_range(scene: Scene) -> bool:

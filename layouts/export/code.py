@@ -5,9 +5,9 @@ from typing import Any
 
 from dash import dcc, html
 
-from layouts.panels.panel import attributes
+from layouts.plotting.elements import attributes
 from layouts.scene import Scene
-from smoothers.data.dataset import Recipe
+from smoothers.data import Recipe
 
 POINTS_FILE = "smoothscope-points.csv"
 
@@ -31,12 +31,11 @@ def python_code(scene: Scene) -> str:
         )
         method, sample = f"{method}, Sample", f"Sample({columns})"
     else:
-        imports += "\nfrom smoothers.data.dataset import Dataset, Recipe"
+        imports += "\nfrom smoothers.data import Dataset, Recipe"
         group = scene.dataset.series.index(scene.series)
         sample = f"Dataset(frame, {call(recipe)}).series[{group}].sample"
-    units = "  # days since 1970" * scene.dataset.dated + "  # log10 of x" * (
-        scene.x_axis.kind == "log"
-    )
+    x_units = {"date": "  # days since 1970", "log": "  # log10 of x"}.get(scene.x_axis.kind, "")
+    y_units = "  # log10 of y" if state.logy else ""
     band = f'level={state.level}, kind="{state.band_kind}", textbook={state.textbook}'
     return f"""import numpy as np
 
@@ -46,8 +45,8 @@ from smoothers import {method}
 {loading}
 sample = {sample}
 fit = {call(scene.smoother)}.fit(sample)
-at = np.linspace(*sample.ends, 401){units}
-curve = fit.predict(at){"  # log10 of y" * state.logy}
+at = np.linspace(*sample.ends, 401){x_units}
+curve = fit.predict(at){y_units}
 lower, upper = fit.band(at, {band})
 """
 
@@ -55,8 +54,6 @@ lower, upper = fit.band(at, {band})
 def r_code(scene: Scene) -> str | None:
     if (fitting := scene.smoother.in_r(scene.sample)) is None:
         return None
-    if getattr(scene.smoother, "widen", False):
-        fitting = f"# R does not widen its window, so it differs where x is sparse.\n{fitting}"
     return f"""points <- read.csv("{POINTS_FILE}")
 x <- points$x; y <- points$y; w <- points$weight
 at <- seq(min(x), max(x), length.out = 401)

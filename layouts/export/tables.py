@@ -49,7 +49,7 @@ def _rows(scene: Scene) -> pd.DataFrame:
         "leverage": leverage,
     }
     for name, values in results.items():
-        frame[name + " (smoothscope)" * (name in frame)] = values
+        frame[f"{name} (smoothscope)" if name in frame else name] = values
     return frame.rename(columns=scene.source.label)
 
 
@@ -58,7 +58,7 @@ def _points(scene: Scene) -> pd.DataFrame:
     return pd.DataFrame({"x": scene.sample.x, "y": scene.sample.y, "weight": scene.sample.weights})
 
 
-SHEETS: dict[str, Callable[[Scene], pd.DataFrame]] = {
+TABLES: dict[str, Callable[[Scene], pd.DataFrame]] = {
     "curve": _curve,
     "rows": _rows,
     "points": _points,
@@ -80,7 +80,9 @@ def as_csv(frame: pd.DataFrame) -> Iterator[str]:
     def finer_than(unit: str) -> bool:
         return any((column != column.dt.floor(unit)).any() for column in times)
 
-    dates = "%Y-%m-%d" + " %H:%M:%S" * finer_than("D") + ".%f" * finer_than("s")
+    dates = "%Y-%m-%d"
+    if finer_than("D"):
+        dates += " %H:%M:%S.%f" if finer_than("s") else " %H:%M:%S"
     for start in range(0, len(frame), _ROWS_PER_CHUNK):
         chunk = pd.concat(
             [_as_text(c.iloc[start : start + _ROWS_PER_CHUNK]) for c in columns], axis=1

@@ -1,36 +1,49 @@
 """Methods, degrees or kernels side by side at equal df."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from layouts.panels import layers
-from layouts.panels.panel import Panel, Picture, View, keyed, notes, table
+from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.axis import Axis, doubled_to_hold
+from layouts.plotting.elements import keyed, notes, table
+from layouts.plotting.plot import Plot
 from layouts.plotting.style import dash_of
 from layouts.plotting.text import figure
 from layouts.scene import Scene
-from smoothers import Fit
-from smoothers._engines.local.engine import DEGREES
-from smoothers.analysis.kernel import Probe
-from smoothers.kernels import KERNELS
-from smoothers.methods import METHODS
+from smoothers import DEGREE, KERNEL, KERNELS, METHODS, Fit, Smoother
+from smoothers.analysis import (
+    BiasVariance,
+    EquivalentKernel,
+    Experiment,
+    Floats,
+    cached,
+    fit_scores,
+)
 
-# For the curves, the kernels, the standard deviation and the bias.
+
+class _Captions(NamedTuple):
+    fits: str
+    kernels: str
+    spread: str
+    bias: str
+
+
 _CAPTIONS = {
-    "methods": (
+    "methods": _Captions(
         "At equal df the methods nearly agree, except where x is sparse.",
         "Even a spline is a kernel smoother.",
         "Where x is sparse, a fixed width pays here…",
         "…and a window of neighbours pays here.",
     ),
-    "degrees": (
+    "degrees": _Captions(
         "At equal df a higher degree uses a wider window.",
         "Degrees 2 and 3 have negative lobes.",
         "Higher degrees pay at the edges.",
         "Lower degrees pay at the bends.",
     ),
-    "kernels": (
+    "kernels": _Captions(
         "At equal df the kernel hardly matters.",
         "The shapes differ, but their widths match.",
         "Much the same for every kernel.",
@@ -41,98 +54,149 @@ _FORMULA = r"""Each curve's smoothing is set so that they all spend the same
 
 $$\text{df}=\operatorname{tr}S=\sum_i l_i(x_i)$$"""
 _SHOWN_AT_FIRST = 4
-_USUAL = {"kernel": "epanechnikov", "degree": 1}
+_USUAL = {KERNEL: "epanechnikov", DEGREE: 1}
 
 
-def _rivals(scene: Scene) -> dict[str, tuple[str, dict[str, Any]]]:
-    """For each curve on offer: its key, its name, and how its state differs."""
-    part = scene.state.part
-    if part not in ("degrees", "kernels"):
+class _Offer(NamedTuple):
+    name: str
+    changes: dict[str, Any]  # How its state differs.
+
+
+class _Rival(NamedTuple):
+    key: str
+    name: str
+    place: int  # Among those on offer, which fixes its colour.
+    scene: Scene
+    fit: Fit[Smoother]
+
+    def draw(self, plot: Plot, x: Floats, y: Floats, named: bool = False) -> None:
+        name = self.name if named else None
+        plot.layer(self.key).line(x, y, self.place, name, 2, dash_of(self.place))
+
+
+def _compared(scene: Scene) -> str:
+    return scene.state.part if scene.state.part in _CAPTIONS else "methods"
+
+
+def _offers(scene: Scene) -> dict[str, _Offer]:
+    template = scene.template
+    if _compared(scene) == "methods":
         # With one kernel and degree throughout, the windows are all that differs.
-        alike = {name: vars(scene.template).get(name, usual) for name, usual in _USUAL.items()}
-        return {key: (method.title, alike | {"method": key}) for key, method in METHODS.items()}
-    base = {} if scene.template.has("kernel") else {"method": "local"}
-    if part == "degrees":
-        return {str(p): (f"Degree {p}", base | {"degree": p}) for p in DEGREES}
-    return {kernel: (kernel.capitalize(), base | {"kernel": kernel}) for kernel in KERNELS}
+        alike = {
+            one.field: getattr(template, one.field) if one in template.settings else usual
+            for one, usual in _USUAL.items()
+        }
+        return {key: _Offer(one.title, alike | {"method": key}) for key, one in METHODS.items()}
+    base = {} if KERNEL in template.settings else {"method": "local"}
+    if _compared(scene) == "degrees":
+        return {str(p): _Offer(f"Degree {p}", base | {"degree": p}) for p in DEGREE.choices}
+    return {kernel: _Offer(kernel.capitalize(), base | {"kernel": kernel}) for kernel in KERNELS}
 
 
-def _shown(scene: Scene) -> list[str]:
-    offered = list(_rivals(scene))
+def rivals_on_offer(scene: Scene) -> dict[str, str]:
+    return {key: offer.name for key, offer in _offers(scene).items()}
+
+
+def rivals_shown(scene: Scene) -> list[str]:
+    offered = list(_offers(scene))
     first = offered[:_SHOWN_AT_FIRST]
     if scene.state.method in offered[_SHOWN_AT_FIRST:]:
         first[-1] = scene.state.method
     return [key for key in offered if key in scene.state.show] or first
 
 
-def draw(scene: Scene) -> Picture:
-    rivals, x, experiment = _rivals(scene), scene.grid(251), scene.experiment
-    chosen = [(list(rivals).index(key), *rivals[key]) for key in _shown(scene)]
-    others = [scene.but(by="auto", **changes) for _, _, changes in chosen]
-    fits = [other.fit_of(other.at_df(scene.fit.df)) for other in others]
-    probes = [Probe(fit, scene.x0) for fit in fits]
-    kernels = [
-        (across := probe.across(*scene.visible_ends), probe.weights(across)) for probe in probes
-    ]
-    most_spread, most = scene.remember(("most error", experiment), lambda: _most_error(scene))
-    typical_spread = experiment.noise_sd * (scene.fit.df / scene.sample.n) ** 0.5
-    most_spread = doubled_to_hold(most_spread, 1.2 * typical_spread)
+@cached()
+def _rivals(scene: Scene) -> list[_Rival]:
+    rivals, shown = [], rivals_shown(scene)
+    for place, (key, offer) in enumerate(_offers(scene).items()):
+        if key in shown:
+            other = scene.but(by="auto", **offer.changes)
+            fit = other.fit_of(other.at_df(scene.fit.df))
+            rivals.append(_Rival(key, offer.name, place, other, fit))
+    return rivals
 
-    curves = layers.data_plot(scene)
-    layers.draw_points(scene, curves, opacity=0.3)
-    curves.line(x, experiment.truth(x), "ink", scene.truth_name, 7, opacity=0.18)
-    weights = layers.plot_below(scene, layers.kernel_axis(*(weight for _, weight in kernels)))
-    spread = layers.plot_below(scene, Axis("sd", 0, most_spread))
-    bias = layers.plot_below(scene, Axis("Bias", -most, most))
-    rows = []
-    for (place, name, _), other, fit, kernel in zip(chosen, others, fits, kernels, strict=True):
-        errors = experiment.pointwise(fit.smoother, x[::2])
-        look: dict[str, Any] = {"width": 2, "dash": dash_of(place)}
-        curves.line(x, fit.predict(x), place, name, **look)
-        weights.line(*kernel, place, **look)
-        spread.line(x[::2], np.sqrt(errors.variance), place, **look)
-        bias.line(x[::2], errors.bias, place, **look)
-        value = other.value_text(fit.smoother.value or 0, 3)
-        setting = f"{'h' if fit.smoother.in_x_units else fit.smoother.parameter} {value}"
-        rows.append([keyed(scene, place, name), setting, *_scores(scene, fit)])
-    for plot in (weights, bias):
-        plot.rule("data", y=0)
-    for plot in (curves, weights, spread, bias):
-        plot.rule("probe", x=scene.x0)
 
-    header = [
-        "Curve",
-        "Smoothing",
-        "df",
-        "LOOCV",
-        "GCV",
-        "True risk" if scene.truth else "Risk (pilot)",
+@cached()
+def _errors(scene: Scene) -> tuple[Floats, list[BiasVariance]]:
+    x = scene.grid(251)[::2]
+    return x, [scene.experiment.pointwise(rival.fit.smoother, x) for rival in _rivals(scene)]
+
+
+@cached()
+def _largest_errors(experiment: Experiment, automatic: Smoother) -> tuple[float, float]:
+    """The ends of the axes, which stay put while the slider moves."""
+    errors = experiment.pointwise(automatic, np.linspace(*experiment.sample.ends, 101))
+    most_spread, most_bias = np.nan_to_num([errors.variance**0.5, np.abs(errors.bias)]).max(axis=1)
+    return 1.3 * most_spread or 1, 1.3 * max(1.5 * most_bias, most_spread) or 1
+
+
+@panel("rival-fits")
+def fits(scene: Scene) -> Chart:
+    plot, x = layers.data_plot(scene), scene.grid(251)
+    layers.draw_points(scene, plot, opacity=0.3)
+    plot.layer("truth").line(x, scene.experiment.truth(x), "ink", scene.truth_name, 7, opacity=0.18)
+    for rival in _rivals(scene):
+        rival.draw(plot, x, rival.fit.predict(x), named=True)
+    layers.draw_probe(scene, plot)
+    return Chart(f"At df {scene.fit.df:.1f}", _CAPTIONS[_compared(scene)].fits, plot, _FORMULA)
+
+
+@panel("rival-kernels")
+def kernels(scene: Scene) -> Chart:
+    each = [EquivalentKernel(rival.fit, scene.x0) for rival in _rivals(scene)]
+    grids = [layers.grid_for_kernel(scene, kernel) for kernel in each]
+    weights = [kernel.weights(x) for kernel, x in zip(each, grids, strict=True)]
+    plot = layers.plot_below(scene, layers.kernel_axis(*weights))
+    for rival, x, weight in zip(_rivals(scene), grids, weights, strict=True):
+        rival.draw(plot, x, weight)
+    plot.layer("guide").rule("data", y=0)
+    layers.draw_probe(scene, plot)
+    return Chart("Equivalent kernels at x₀", _CAPTIONS[_compared(scene)].kernels, plot, _FORMULA)
+
+
+@panel("rival-sd")
+def spread(scene: Scene) -> Chart:
+    usual, _ = _largest_errors(scene.experiment, scene.choice.smoother)
+    typical = scene.experiment.noise_sd * (scene.fit.df / scene.sample.n) ** 0.5
+    plot = layers.plot_below(scene, Axis("sd", 0, doubled_to_hold(usual, 1.2 * typical)))
+    x, errors = _errors(scene)
+    for rival, error in zip(_rivals(scene), errors, strict=True):
+        rival.draw(plot, x, np.sqrt(error.variance))
+    layers.draw_probe(scene, plot)
+    return Chart("Standard deviation", _CAPTIONS[_compared(scene)].spread, plot)
+
+
+@panel("rival-bias")
+def bias(scene: Scene) -> Chart:
+    _, most = _largest_errors(scene.experiment, scene.choice.smoother)
+    plot = layers.plot_below(scene, Axis("Bias", -most, most))
+    x, errors = _errors(scene)
+    for rival, error in zip(_rivals(scene), errors, strict=True):
+        rival.draw(plot, x, error.bias)
+    plot.layer("guide").rule("data", y=0)
+    layers.draw_probe(scene, plot)
+    return Chart("Bias", _CAPTIONS[_compared(scene)].bias, plot)
+
+
+@panel("rival-figures")
+def figures(scene: Scene) -> Readout:
+    risk = "True risk" if scene.truth else "Risk (pilot)"
+    rows = [
+        [keyed(scene.style, one.place, one.name), _smoothing(one), *_scores(scene, one.fit)]
+        for one in _rivals(scene)
     ]
-    titles = (f"At df {scene.fit.df:.1f}", "Equivalent kernels at x₀", "Standard deviation", "Bias")
-    captions, plots = _CAPTIONS[scene.state.part or "methods"], (curves, weights, spread, bias)
-    panels = list(map(Panel, titles, captions, plots, (_FORMULA, _FORMULA, "", "")))
-    readout = [table(header, rows), notes([layers.truth_note(scene)])]
-    return Picture(panels, readout, '"a c" 3fr "a d" 3fr "b r" 4fr / 1fr 1fr')
+    header = ["Curve", "Smoothing", "df", "LOOCV", "GCV", risk]
+    return [table(header, rows), notes([layers.truth_note(scene)])]
+
+
+def _smoothing(rival: _Rival) -> str:
+    smoother = rival.fit.smoother
+    name = "h" if smoother.in_x_units else smoother.parameter
+    return f"{name} {rival.scene.value_text(smoother.value or 0, 3)}"
 
 
 def _scores(scene: Scene, fit: Fit) -> list[str]:
-    if scene.hurried:
-        return ["…"] * 4
-    scores = [fit.sums.loocv, fit.gcv, scene.experiment.averaged(fit.smoother).risk]
-    return [f"{fit.df:.1f}", *(figure(score, 4) for score in scores)]
-
-
-def _most_error(scene: Scene) -> tuple[float, float]:
-    """From the automatic smoothing, so that they stay put while the slider moves."""
-    errors = scene.experiment.pointwise(scene.choice.smoother, np.linspace(*scene.sample.ends, 101))
-    spread, bias = np.nan_to_num([np.sqrt(errors.variance), np.abs(errors.bias)]).max(axis=1)
-    return 1.3 * spread or 1, 1.3 * max(1.5 * bias, spread) or 1
-
-
-VIEW = View(
-    "Compare",
-    draw,
-    parts={"methods": "Methods", "degrees": "Degrees", "kernels": "Kernels"},
-    controls=("show", "at"),
-    shows=lambda s: ({key: name for key, (name, _) in _rivals(s).items()}, _shown(s)),
-)
+    if scene.defers_slow_figures:
+        return ["…", "…", "…", "…"]
+    scores, risk = fit_scores(fit), scene.experiment.averaged(fit.smoother).risk
+    return [f"{fit.df:.1f}", *(figure(score, 4) for score in (scores.loocv, scores.gcv, risk))]

@@ -3,9 +3,11 @@
 import numpy as np
 
 from layouts.panels import layers
-from layouts.panels.panel import Panel, Picture, notes, tiles
+from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.axis import Axis
+from layouts.plotting.elements import notes, tiles
 from layouts.scene import Scene
+from smoothers.analysis import Floats, cached
 
 _FORMULA = r"""The textbook band is $\hat f(x)\pm t\,\hat\sigma\,\lVert l(x)\rVert$. It is
 centred on the *expected fit*. With $b$ = bias / sd and $\hat\sigma\approx\sigma$, it covers the
@@ -16,59 +18,50 @@ $$\Phi(t-b)-\Phi(-t-b)$$
 The plot also allows for the spread of $\hat\sigma$, and for the bias that inflates it."""
 
 
-def draw(scene: Scene) -> Picture:
-    x, level = scene.grid(301), scene.state.level
+@cached()
+def _percent_covered(scene: Scene) -> tuple[Floats, Floats]:
+    x = scene.grid(301)
     errors = scene.experiment.pointwise(scene.smoother, x)
-    covered = 100 * scene.experiment.coverage(scene.fit, errors, level)
-    lower, upper = scene.fit.band(x, level, textbook=True)
+    return x, 100 * scene.experiment.coverage(scene.fit, errors, scene.state.level)
 
-    fit = layers.data_plot(scene)
-    fit.area(x, lower, upper, "fit", f"{100 * level:g}% confidence band, textbook")
-    layers.draw_points(scene, fit, opacity=0.3)
-    layers.draw_curve(fit, scene.fit, x, "fit", "Fit")
-    layers.draw_truth(scene, fit, x)
-    missed = (errors.truth < lower) | (errors.truth > upper)
-    fit.line(x, np.where(missed, errors.truth, np.nan), "bias", "Missed", 4)
 
+@panel("textbook-band")
+def textbook_band(scene: Scene) -> Chart:
+    x, level, plot = scene.grid(301), scene.state.level, layers.data_plot(scene)
+    truth, (lower, upper) = scene.experiment.truth(x), scene.fit.band(x, level, textbook=True)
+    plot.layer("band").area(x, lower, upper, "fit", f"{100 * level:g}% confidence band, textbook")
+    layers.draw_points(scene, plot, opacity=0.3)
+    layers.draw_curve(plot, scene.fit, x)
+    layers.draw_truth(scene, plot, x)
+    missed = (truth < lower) | (truth > upper)
+    plot.layer("missed").line(x, np.where(missed, truth, np.nan), "bias", "Missed", 4)
+    layers.draw_probe(scene, plot)
+    caption = "It allows for variance, but not for bias."
+    return Chart("The textbook band on this sample", caption, plot, _FORMULA)
+
+
+@panel("coverage")
+def along_x(scene: Scene) -> Chart:
+    (x, covered), promised = _percent_covered(scene), 100 * scene.state.level
     plot = layers.plot_below(scene, Axis("Coverage (%)", 0, 103))
-    plot.area(
-        x, np.minimum(covered, 100 * level), np.full(len(x), 100 * level), "bias", opacity=0.3
-    )
-    plot.line(x, covered, "fit")
-    plot.rule("ink", y=100 * level, dash="dot")
-    for each in (fit, plot):
-        each.rule("probe", x=scene.x0)
+    short = np.minimum(covered, promised)
+    plot.layer("missed").area(x, short, np.full(len(x), promised), "bias", opacity=0.3)
+    plot.layer("coverage").line(x, covered, "fit")
+    plot.layer("guide").rule("ink", y=promised, dash="dot")
+    layers.draw_probe(scene, plot)
+    caption = "It falls short wherever bias rivals the standard error."
+    return Chart("Coverage over all samples", caption, plot, _FORMULA)
 
-    known = covered[np.isfinite(covered)]
-    values = {"Promised": 100 * level}
-    if len(known):
-        values |= {
-            "Average": known.mean(),
-            "Lowest": known.min(),
-            "At x₀": np.interp(scene.x0, x, covered),
-        }
-    readout = [
-        tiles({name: f"{value:.1f}%".replace("nan%", "–") for name, value in values.items()}),
-        notes(
-            [
-                layers.truth_note(scene),
-                layers.linear_note(scene),
-                "Coverage needs some noise." * (not len(known)),
-            ]
-        ),
-    ]
-    panels = [
-        Panel(
-            "The textbook band on this sample",
-            "It allows for variance, but not for bias.",
-            fit,
-            _FORMULA,
-        ),
-        Panel(
-            "Coverage over all samples",
-            "It falls short wherever bias rivals the standard error.",
-            plot,
-            _FORMULA,
-        ),
-    ]
-    return Picture(panels, readout, '"a" 3fr "b" 2fr "r" auto / 1fr')
+
+@panel("coverage-figures")
+def figures(scene: Scene) -> Readout:
+    x, covered = _percent_covered(scene)
+    values = {"Promised": 100 * scene.state.level}
+    sentences = [layers.truth_note(scene), layers.linear_note(scene)]
+    if len(known := covered[np.isfinite(covered)]):
+        at_probe = np.interp(scene.x0, x, covered)
+        values |= {"Average": known.mean(), "Lowest": known.min(), "At x₀": at_probe}
+    else:
+        sentences.append("Coverage needs some noise.")
+    shown = {name: "–" if np.isnan(value) else f"{value:.1f}%" for name, value in values.items()}
+    return [tiles(shown), notes(sentences)]

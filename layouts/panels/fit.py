@@ -1,21 +1,17 @@
-"""The curve, how one estimate is made, and how the smoothing scores."""
-
-from typing import Any
+"""The curve, and how one estimate is made."""
 
 import numpy as np
 from dash import html
 
 from layouts.panels import layers
-from layouts.panels.panel import Panel, Picture, View, notes, tiles
-from layouts.panels.plain_words import plain_words
-from layouts.panels.scores import score_panel
+from layouts.panels.panel import Chart, Readout, panel
+from layouts.plotting.elements import notes, tiles
 from layouts.plotting.plot import Plot
 from layouts.plotting.points import MOST_POINTS
 from layouts.plotting.style import dash_of
 from layouts.plotting.text import figure
 from layouts.scene import Scene
-from smoothers.analysis.kernel import Probe
-from smoothers.methods._robust import DOWN_WEIGHTED, RobustFit
+from smoothers.analysis import fit_scores
 
 _KERNEL_FORMULA = r"""Every method here is a weighted sum of the $y_i$:
 
@@ -23,99 +19,108 @@ $$\hat f(x_0)=\sum_i l_i(x_0)\,y_i,\qquad \sum_i l_i(x_0)=1$$
 
 Once the smoothing is set, the weights $l_i(x_0)$ depend on the $x_i$ alone. They are the
 *equivalent kernel*."""
+_TOOL_CAPTIONS = {
+    "zoom": "Drag a box to zoom in; double-click to zoom out.",
+    "exclude": "Drag a box round points to leave them out, or to bring them back.",
+}
 
 
-def draw(scene: Scene) -> Picture:
-    if not scene.state.explain:
-        return _curve_alone(scene)
-    probe = Probe(scene.fit, scene.x0)
-    panels, readout = [curve_panel(scene, probe), _kernel_panel(scene, probe)], _readout(scene)
-    if not scene.state.scores:
-        return Picture(panels, readout, '"a r" 3fr "b r" 2fr / 4fr 1fr')
-    return Picture([*panels, score_panel(scene)], readout, '"a c" 3fr "b r" 2fr / 7fr 4fr')
+@panel("fit")
+def curve(scene: Scene) -> Chart:
+    plot = _curves(scene, shaded=True)
+    layers.draw_probe(scene, plot)
+    left, right = scene.x0 - scene.kernel.reach, scene.x0 + scene.kernel.reach
+    across = np.clip(np.linspace(left, right, 25), plot.x.low, plot.x.high)
+    if (polynomial := scene.kernel.polynomial(across)) is not None:
+        plot.layer("window").zone(left, right, "probe", 0.08)
+        plot.layer("local-fit").line(across, polynomial, "probe", "Local fit", 2.5)
+    x0 = np.array([scene.x0])
+    plot.layer("probe").markers(x0, scene.fit.predict(x0), "ink", size=10, symbol="diamond")
+    return _chart(scene, plot, "Drag x₀ along the plot. The shaded points make its estimate.")
 
 
-def _curve_alone(scene: Scene) -> Picture:
-    panel, readout = curve_panel(scene, None), [plain_words(scene), notes(_data_notes(scene))]
+@panel("curve")
+def curve_alone(scene: Scene) -> Chart:
+    plot = _curves(scene)
     if scene.state.x0 is not None:
-        panel.plot.rule("probe", x=scene.x0)
-        readout.insert(1, _estimate(scene))
-    if scene.state.tool == "probe":
-        panel = panel._replace(caption="Click the plot to read the curve there.")
-    return Picture([panel], readout, '"a r" 1fr / 1fr 14rem')
+        layers.draw_probe(scene, plot)
+    return _chart(scene, plot, "Click the plot to read the curve there.")
 
 
-def curve_panel(scene: Scene, probe: Probe | None) -> Panel:
+@panel("for-paper")
+def for_paper(scene: Scene) -> Chart:
+    return _chart(scene, _curves(scene), "")
+
+
+def _chart(scene: Scene, plot: Plot, caption: str) -> Chart:
+    formulas = "\n\n".join(f"$${formula}$$" for formula in scene.smoother.formulas)
+    return Chart(scene.smoother.name, _TOOL_CAPTIONS.get(scene.state.tool, caption), plot, formulas)
+
+
+def _curves(scene: Scene, shaded: bool = False) -> Plot:
     plot, alone = layers.data_plot(scene), len(scene.groups) == 1
     for place, group in enumerate(scene.groups):
-        x, colour = layers.fine_grid(group), "fit" if alone else place
+        x, is_first = layers.fine_grid(group), place == 0
         if scene.state.band != "none":
-            name = layers.band_name(scene) if place == 0 else None
-            plot.area(x, *layers.band_at(group, x), colour, name)
+            name = layers.band_name(scene) if is_first else None
+            plot.layer("band").area(x, *layers.band_at(group, x), "fit" if alone else place, name)
         if alone:
-            layers.draw_points(scene, plot, weights=probe.weights if probe else None)
+            layers.draw_points(scene, plot, weights=scene.kernel.weights if shaded else None)
         else:
             layers.draw_points(group, plot, place, opacity=0.4)
-        _draw_down_weighted(group, plot)
+        _draw_down_weighted(group, plot, "Down-weighted" if is_first else None)
         if alone and scene.truth:
             layers.draw_truth(scene, plot, x[::2])
-        dash = "solid" if alone else dash_of(place + 1)
-        layers.draw_curve(plot, group.fit, x, colour, "Fit" if alone else group.series.label, dash)
+        if alone:
+            layers.draw_curve(plot, group.fit, x)
+        else:
+            layers.draw_curve(plot, group.fit, x, place, group.series.label, dash_of(place + 1))
     if len(excluded := scene.dataset.excluded[:MOST_POINTS]):
         x, y = scene.dataset.x[excluded], scene.dataset.y[excluded]
-        plot.markers(x, y, "muted", "Excluded", size=6, symbol="x", opacity=0.6)
-    if probe:
-        _draw_probe(scene, plot, probe)
-    captions = {
-        "zoom": "Drag a box to zoom in; double-click to zoom out.",
-        "exclude": "Drag a box round points to leave them out, or to bring them back.",
-    }
-    caption = captions.get(
-        scene.state.tool, "Drag x₀ along the plot. The shaded points make its estimate."
-    )
-    return Panel(scene.smoother.name, caption, plot, _method_formula(scene))
+        plot.layer("excluded").markers(x, y, "muted", "Excluded", size=6, symbol="x", opacity=0.6)
+    return plot
 
 
-def _method_formula(scene: Scene) -> str:
-    formula = f"$${scene.smoother.formula}$$"
-    if kernel := scene.smoother.kernel_formula:
-        formula += f"\n\n$${kernel}$$"
-    return formula
-
-
-def _draw_down_weighted(scene: Scene, plot: Plot) -> None:
-    if isinstance(scene.fit, RobustFit):
-        drawn = layers.rows_in_view(scene, plot).drawn
-        rows = scene.series.rows[drawn[scene.fit.trust[drawn] < DOWN_WEIGHTED]]
+def _draw_down_weighted(scene: Scene, plot: Plot, name: str | None) -> None:
+    if (weights := scene.fit.robustness_weights) is not None:
+        drawn = layers.rows_in_view(scene, plot.x, plot.y).drawn
+        rows = scene.series.rows[drawn[weights[scene.sample.order[drawn]] < 0.5]]
         x, y = scene.dataset.x[rows], scene.dataset.y[rows]
-        name = "Down-weighted" if scene is scene.groups[0] else None
-        plot.markers(x, y, "bias", name, size=12, symbol="square-open")
+        plot.layer("down-weighted").markers(x, y, "bias", name, size=12, symbol="square-open")
 
 
-def _draw_probe(scene: Scene, plot: Plot, probe: Probe) -> None:
-    x0, left, right = probe.x0, probe.x0 - probe.reach, probe.x0 + probe.reach
-    plot.rule("probe", x=x0)
-    across = np.clip(np.linspace(left, right, 25), plot.x.low, plot.x.high)
-    if (polynomial := probe.polynomial(across)) is not None:
-        plot.zone(left, right, "probe", 0.08)
-        plot.line(across, polynomial, "probe", "Local fit", 2.5)
-    plot.markers(np.array([x0]), scene.fit.predict([x0]), "ink", size=10, symbol="diamond")
-
-
-def _kernel_panel(scene: Scene, probe: Probe) -> Panel:
-    x = probe.across(*scene.visible_ends)
-    weights, raw = probe.weights(x), probe.raw_kernel(x)
+@panel("kernel")
+def kernel(scene: Scene) -> Chart:
+    x = layers.grid_for_kernel(scene, scene.kernel)
+    weights, raw = scene.kernel.weights(x), scene.kernel.raw_kernel(x)
     plot = layers.plot_below(scene, layers.kernel_axis(weights, raw))
-    plot.area(x, 0, raw, "data", probe.kernel_name, opacity=0.25)
+    plot.layer("raw-kernel").area(x, 0, raw, "data", scene.kernel.kernel_name, opacity=0.25)
     if (weights < -0.002 * plot.y.high).any():
-        plot.area(x, np.minimum(weights, 0), np.zeros(len(x)), "negative", "Negative", opacity=0.4)
-    plot.line(x, weights, "probe", "Equivalent kernel")
-    plot.rule("probe", x=probe.x0)
+        below, zero = np.minimum(weights, 0), np.zeros(len(x))
+        plot.layer("negative").area(x, below, zero, "negative", "Negative", opacity=0.4)
+    plot.layer("kernel").line(x, weights, "probe", "Equivalent kernel")
+    layers.draw_probe(scene, plot)
     caption = "The weight that each point gets at x₀. Watch it tilt at an edge."
-    return Panel("Equivalent kernel", caption, plot, _KERNEL_FORMULA)
+    return Chart("Equivalent kernel", caption, plot, _KERNEL_FORMULA)
 
 
-def _estimate(scene: Scene) -> html.P:
+@panel("fit-figures")
+def figures(scene: Scene) -> Readout:
+    fit = scene.fit
+    values = {"df": figure(fit.df), "σ̂": figure(fit.sigma)}
+    if scene.state.scores:
+        scores = fit_scores(fit)
+        values |= {"LOOCV": figure(scores.loocv, 4), "GCV": figure(scores.gcv, 4)}
+    sentences = [layers.reason_note(scene)]
+    if len(scene.groups) > 1:
+        sentences.append(f"The kernel, scores and figures are for {scene.series.label}.")
+    if scene.y_axis.kind == "log":
+        sentences.append("σ̂ and the scores are in powers of ten of y.")
+    sentences += [*fit.notes, *data_notes(scene)]
+    return [tiles(values), estimate_at_probe(scene), notes(sentences)]
+
+
+def estimate_at_probe(scene: Scene) -> html.P:
     state, y, x0 = scene.state, scene.y_axis, np.array([scene.x0])
     estimate, interval = f"At x₀: {y.text(scene.fit.predict(x0)[0])}", None
     # Only the textbook band for the curve is a multiple of a standard error about the estimate.
@@ -128,29 +133,13 @@ def _estimate(scene: Scene) -> html.P:
     return html.P([html.Strong(estimate), interval], className="estimate")
 
 
-def _data_notes(scene: Scene) -> list[str]:
-    table, beyond = scene.source.table, bool(scene.fit.extrapolated(scene.x0))
-    return [
-        "x₀ is beyond the data, so its estimate is extrapolated." * beyond,
-        "Until you let go, this only approximates the robust fit." * scene.is_draft,
-        *scene.dataset.notes,
-        "The Table view says how the file was read." * bool(table and table.notes),
-    ]
-
-
-def _readout(scene: Scene) -> list[Any]:
-    fit = scene.fit
-    scores = {"LOOCV": figure(fit.sums.loocv, 4), "GCV": figure(fit.gcv, 4)}
-    scores = scores if scene.state.scores else {}
-    sentences = [
-        scene.choice.reason * scene.state.automatic,
-        f"The kernel, scores and figures are for {scene.series.label}." * (len(scene.groups) > 1),
-        "σ̂ and the scores are in powers of ten of y." * (scene.y_axis.kind == "log"),
-        *fit.notes,
-        *_data_notes(scene),
-    ]
-    figures = tiles({"df": figure(fit.df), "σ̂": figure(fit.sigma)} | scores)
-    return [figures, _estimate(scene), notes(sentences)]
-
-
-VIEW = View("Fit", draw, tools=("probe", "zoom", "exclude"), controls=("at",))
+def data_notes(scene: Scene) -> list[str]:
+    sentences = []
+    if scene.fit.extrapolated(scene.x0):
+        sentences.append("x₀ is beyond the data, so its estimate is extrapolated.")
+    if scene.is_approximate:
+        sentences.append("Until you let go, this only approximates the robust fit.")
+    sentences += scene.dataset.notes
+    if scene.source.table and scene.source.table.notes:
+        sentences.append("The Table view says how the file was read.")
+    return sentences

@@ -1,23 +1,22 @@
-"""Layers that several views draw: the rows, a curve, its band, the truth and the probe."""
+"""What several panels draw: the rows, a curve, its band, the truth and the probe."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from layouts.plotting.axis import Axis
-from layouts.plotting.plot import Colour, Plot
-from layouts.plotting.points import MOST_POINTS, Scatter, draw_density, draw_rows, scatter
+from layouts.plotting.layer import Colour
+from layouts.plotting.plot import Plot
+from layouts.plotting.points import MOST_POINTS, Scatter, draw_rows, scatter
 from layouts.plotting.style import symbol_of
 from layouts.plotting.text import figure
 from layouts.scene import Scene
-from smoothers import Fit
-from smoothers._arrays import Floats
+from smoothers import Fit, Sample
+from smoothers.analysis import EquivalentKernel, Floats, cached, extreme_rows
 
 _SHADES = 4
 _MOST_ON_A_CURVE, _MOST_SEARCHED = 2001, 50_001
-_EXTREMES = (np.argmin, np.argmax)
 
 
 def data_plot(scene: Scene, x: Axis | None = None, y: Axis | None = None) -> Plot:
@@ -25,28 +24,32 @@ def data_plot(scene: Scene, x: Axis | None = None, y: Axis | None = None) -> Plo
     plot = Plot(scene.style, x or scene.x_axis, y or scene.y_axis)
     tool = scene.state.tool
     if tool in ("zoom", "exclude"):
-        plot.extra["dragmode"] = "zoom" if tool == "zoom" else "select"
-        plot.extra["selectdirection"] = "any"
+        plot.on_box("zoom" if tool == "zoom" else "select")
     else:
         plot.on_drag(tool, value=scene.x0 if tool == "probe" else None)
     return plot
 
 
-def plot_below(scene: Scene, y: Axis, x: Axis | None = None) -> Plot:
+def plot_below(scene: Scene, y: Axis, x: Axis | None = None, x_title: str = "") -> Plot:
     """A plot on the same x, where the probe can be moved too."""
     x = x or scene.x_axis
-    plot = Plot(scene.style, Axis("", x.low, x.high, x.kind), y)
+    plot = Plot(scene.style, Axis(x_title, x.low, x.high, x.kind), y)
     plot.on_drag("probe", value=scene.x0)
     return plot
 
 
-def rows_in_view(scene: Scene, plot: Plot, colour: Colour = "data") -> Scatter:
-    sample, rgb = scene.sample, scene.style.rgb(colour)
-    most = MOST_POINTS // (len(scene.dataset.series) if isinstance(colour, int) else 1)
-    key = ("scatter", plot.x, plot.y, rgb)
-    return scene.series.remember(
-        key, lambda: scatter(sample.x, sample.y, plot.x, plot.y, rgb, most)
-    )
+def draw_probe(scene: Scene, plot: Plot) -> None:
+    plot.layer("probe").rule("probe", x=scene.x0)
+
+
+def rows_in_view(scene: Scene, x: Axis, y: Axis, colour: Colour = "data") -> Scatter:
+    groups = len(scene.dataset.series) if isinstance(colour, int) else 1
+    return _scatter(scene.sample, x, y, scene.style.rgb(colour), MOST_POINTS // groups)
+
+
+@cached()
+def _scatter(sample: Sample, x: Axis, y: Axis, rgb: bytes, most: int) -> Scatter:
+    return scatter(sample.x, sample.y, x, y, rgb, most)
 
 
 def draw_points(
@@ -57,13 +60,15 @@ def draw_points(
     opacity: float = 0.6,
 ) -> None:
     """With `weights`, the rows that count are shaded by how much, and hollow if negatively."""
-    drawn, density = rows_in_view(scene, plot, colour)
-    draw_density(plot, density)
+    drawn, density = rows_in_view(scene, plot.x, plot.y, colour)
+    points = plot.layer("points")
+    if density:
+        points.image(density)
     rows = scene.series.rows[drawn]
     x, y = scene.dataset.x[rows], scene.dataset.y[rows]
     size = 3.5 if density else float(np.interp(len(rows), [40, 200, 1000], [8, 6.5, 4.5]))
     shades = np.zeros(len(rows))
-    if weights is not None and len(rows):
+    if weights is not None and len(rows) and plot.shows("weights"):
         weight = np.nan_to_num(weights(x)) * scene.sample.weights[drawn]
         # Over a density only outliers are drawn, and the heaviest of them may still be light.
         at_probe = np.nan_to_num(weights(np.array([scene.x0]))[0]) if density else 0
@@ -72,23 +77,23 @@ def draw_points(
     plain = shades == 0
     symbol = symbol_of(colour) if isinstance(colour, int) else "circle"
     draw_rows(
-        plot, x[plain], y[plain], rows[plain], colour, size=size, opacity=opacity, symbol=symbol
+        points, x[plain], y[plain], rows[plain], colour, size=size, opacity=opacity, symbol=symbol
     )
-    for shade in np.unique(shades[~plain]):
+    for shade in np.unique(shades[~plain]) if plot.shows("points") else ():
         these = shades == shade
-        look: dict[str, Any] = {
-            "size": size * (1 + 0.1 * shade),
-            "opacity": 0.2 + 0.8 * shade / _SHADES,
-        }
-        if shade < 0:
-            look = {"size": size, "symbol": "circle-open", "name": "Negative"}
-        draw_rows(
-            plot, x[these], y[these], rows[these], "probe" if shade > 0 else "negative", **look
-        )
+        draw_rows(plot.layer("weights"), x[these], y[these], rows[these], **_shaded(shade, size))
+
+
+def _shaded(shade: float, size: float) -> dict[str, Any]:
+    if shade < 0:
+        return {"colour": "negative", "size": size, "symbol": "circle-open", "name": "Negative"}
+    opacity = 0.2 + 0.8 * shade / _SHADES
+    return {"colour": "probe", "size": size * (1 + 0.1 * shade), "opacity": opacity}
 
 
 def _wiggles_in_view(scene: Scene) -> float:
-    return scene.fit.df * min(1, scene.x_axis.width / scene.sample.design.range)
+    left, right = scene.sample.ends
+    return scene.fit.df * min(1, scene.x_axis.width / (right - left))
 
 
 def fine_grid(scene: Scene) -> Floats:
@@ -96,17 +101,7 @@ def fine_grid(scene: Scene) -> Floats:
     wanted = 4 * _wiggles_in_view(scene)
     if wanted <= _MOST_ON_A_CURVE:
         return scene.grid(int(max(wanted, 401)))
-    extremes = scene.series.remember(("extremes", scene.x_axis), lambda: _extreme_rows(scene))
-    return np.union1d(scene.grid(), extremes)
-
-
-def _extreme_rows(scene: Scene) -> Floats:
-    """The x of the highest and the lowest row in each narrow strip of the view."""
-    sites, means = scene.sample.design, scene.sample.means
-    edges = np.linspace(*scene.visible_ends, 2 * _MOST_ON_A_CURVE // 5) - sites.origin
-    strips = pairwise(np.unique(np.searchsorted(sites.x, edges)))
-    rows = [start + pick(means[start:stop]) for start, stop in strips for pick in _EXTREMES]
-    return sites.x[np.array(rows, np.intp)] + sites.origin
+    return np.union1d(scene.grid(), extreme_rows(scene.sample, *scene.visible_ends, 799))
 
 
 def grid_for_turns(scene: Scene) -> Floats:
@@ -115,16 +110,26 @@ def grid_for_turns(scene: Scene) -> Floats:
     return scene.grid(int(np.clip(4 * _wiggles_in_view(scene), 401, most)))
 
 
+def grid_for_kernel(
+    scene: Scene, kernel: EquivalentKernel, ends: tuple[float, float] | None = None
+) -> Floats:
+    """Points that show a kernel well: across the view, close in, and each side of its rim."""
+    low, high = ends or scene.visible_ends
+    steps = np.append(np.linspace(-1.6, 1.6, 117), [-1.0001, -0.9999, 0.9999, 1.0001])
+    points = np.union1d(np.linspace(low, high, 40), scene.x0 + kernel.reach * steps)
+    return points[(low <= points) & (points <= high)]
+
+
 def draw_curve(
-    plot: Plot, fit: Fit, x: Floats, colour: Colour, name: str, dash: str = "solid"
+    plot: Plot, fit: Fit, x: Floats, colour: Colour = "fit", name: str = "Fit", dash: str = "solid"
 ) -> None:
     """Dotted where it is extrapolated, or rests on no nearby rows."""
-    curve = fit.predict(x)
+    curve, layer = fit.predict(x), plot.layer("fit")
     doubtful = fit.extrapolated(x) | fit.unsupported(x)
-    plot.line(x, np.where(doubtful, np.nan, curve), colour, name, dash=dash)
+    layer.line(x, np.where(doubtful, np.nan, curve), colour, name, dash=dash)
     if np.isfinite(curve[doubtful]).any():
         joined = np.convolve(doubtful, [1, 1, 1], "same") > 0
-        plot.line(x, np.where(joined, curve, np.nan), colour, "Extrapolated", 1.8, dash="dot")
+        layer.line(x, np.where(joined, curve, np.nan), colour, "Extrapolated", 1.8, dash="dot")
 
 
 def band_name(scene: Scene) -> str:
@@ -141,7 +146,8 @@ def band_at(scene: Scene, x: Floats) -> tuple[Floats, Floats]:
 
 
 def draw_truth(scene: Scene, plot: Plot, x: Floats) -> None:
-    plot.line(x, scene.experiment.truth(x), "ink", scene.truth_name, 1.5, dash="dash")
+    truth = scene.experiment.truth(x)
+    plot.layer("truth").line(x, truth, "ink", scene.truth_name, 1.5, dash="dash")
 
 
 def truth_note(scene: Scene) -> str:
@@ -156,10 +162,13 @@ def truth_note(scene: Scene) -> str:
 
 
 def linear_note(scene: Scene) -> str:
-    plain = type(scene.fit) is Fit
-    return (
-        "" if plain else "A robust fit is not linear in y, so its plain version is measured here."
-    )
+    if scene.smoother.linear == scene.smoother:
+        return ""
+    return "A robust fit is not linear in y, so its plain version is measured here."
+
+
+def reason_note(scene: Scene) -> str:
+    return scene.choice.reason if scene.state.automatic else ""
 
 
 def kernel_axis(*kernels: Floats) -> Axis:

@@ -4,10 +4,11 @@ import numpy as np
 from dash import html
 
 from layouts.panels import layers
+from layouts.panels.fit import data_notes, estimate_at_probe
+from layouts.panels.panel import Readout, panel
+from layouts.plotting.elements import notes
 from layouts.scene import Scene
-from smoothers._arrays import Floats
-from smoothers.analysis.turns import Turn, turns
-from smoothers.methods._robust import RobustFit
+from smoothers.analysis import Turn, could_be_level, share_explained, turns
 
 _MOST_TURNS_NAMED = 2
 _WORTH_NAMING = 0.05  # A turn's prominence, as a share of the curve's range.
@@ -19,11 +20,12 @@ _BANDS = {
 }
 
 
-def plain_words(scene: Scene) -> html.Div:
+@panel("plain-words")
+def plain_words(scene: Scene) -> Readout:
     sentences = [_course(scene), _share_explained(scene), _BANDS.get(scene.state.band, "")]
-    return html.Div(
-        [html.P(sentence) for sentence in sentences if sentence], className="plain-words"
-    )
+    words = html.Div([html.P(one) for one in sentences if one], className="plain-words")
+    probed = [] if scene.state.x0 is None else [estimate_at_probe(scene)]
+    return [words, *probed, notes(data_notes(scene))]
 
 
 def _course(scene: Scene) -> str:
@@ -38,20 +40,15 @@ def _course(scene: Scene) -> str:
     found = [t for t in turns(fit, x, scene.state.level) if t.significant and t.prominence > least]
     if len(found) > _MOST_TURNS_NAMED:
         return _many_turns(scene, subject, found)
-    if not found and _could_be_level(scene, x[:: 1 + len(x) // 100]):
+    if not found and could_be_level(fit, x[:: 1 + len(x) // 100], scene.state.level):
         return f"{subject} shows no clear change with “{recipe.x}”."
     places = np.array([x[0], *sorted(turn.x for turn in found), x[-1]])
     first, *rest = (_point(scene, place) for place in places)
     ways = ["rises" if step > 0 else "falls" for step in np.diff(fit.predict(places))]
     legs = [f"{way} to {point}" for way, point in zip(ways, rest, strict=True)]
     course = f"{', '.join(legs[:-1])}, then {legs[-1]}" if found else legs[0]
-    middle = "typical" if scene.state.logy or isinstance(fit, RobustFit) else "average"
+    middle = "typical" if scene.state.logy or scene.smoother.linear != scene.smoother else "average"
     return f"Along “{recipe.x}”, the {middle} {subject} starts from {first} and {course}."
-
-
-def _could_be_level(scene: Scene, x: Floats) -> bool:
-    lower, upper = scene.fit.band(x, scene.state.level)
-    return not lower.max() > upper.min()
 
 
 def _many_turns(scene: Scene, subject: str, found: list[Turn]) -> str:
@@ -67,11 +64,8 @@ def _point(scene: Scene, x: float) -> str:
 
 
 def _share_explained(scene: Scene) -> str:
-    """Adjusted for the df spent, as R² is for a regression's coefficients."""
-    fit, sample = scene.fit, scene.fit.sums.sample
-    if not sample.variance or np.isnan(fit.sigma):
+    if np.isnan(share := share_explained(scene.fit)):
         return ""
-    share = 1 - fit.sigma**2 / (sample.variance * sample.n / (sample.n - 1))
     amount = "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
     measure = "the variation" + (" on the log scale" if scene.state.logy else "")
-    return f"In these {sample.n:,} rows, the curve accounts for {amount} of {measure}."
+    return f"In these {scene.sample.n:,} rows, the curve accounts for {amount} of {measure}."

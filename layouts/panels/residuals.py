@@ -1,123 +1,103 @@
-"""Whether the residuals look like noise, and which bumps in the curve are real."""
+"""Whether the residuals look like noise."""
 
 import numpy as np
-from scipy.special import ndtri
 
-from layouts.panels import layers, slope
-from layouts.panels.panel import Panel, Picture, View, notes, tiles
+from layouts.panels import layers
+from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.axis import Axis, doubled_to_hold
+from layouts.plotting.elements import notes, tiles
 from layouts.plotting.plot import Plot
-from layouts.plotting.points import draw_density, draw_rows, scatter
+from layouts.plotting.points import draw_rows, scatter
 from layouts.plotting.text import figure
 from layouts.scene import Scene
-from smoothers._arrays import Floats, Ints
-from smoothers.analysis.turns import autocorrelation, residuals, rows_to_inspect
+from smoothers import Sample, Smoother
+from smoothers.analysis import (
+    ResidualChecks,
+    cached,
+    check_residuals,
+    noise_sd,
+    normal_quantiles,
+)
 
-_MOST_QUANTILES = 200
 _FORMULA = r"""$$r_i=y_i-\hat f(x_i),\qquad z_i=r_i/\hat\sigma(x_i)$$
 
 $\hat\sigma(x)$ is the local spread: the squared residuals, smoothed along $x$."""
 
 
-def draw(scene: Scene) -> Picture:
-    if scene.state.part == "slope":
-        return slope.draw(scene)
-    fit, sample = scene.fit, scene.sample
-    inspected = scene.series.remember("inspected", lambda: rows_to_inspect(sample.n))
-    # The isolated points of the main plot are always included, so that no outlier is missed.
-    rows = np.union1d(inspected, layers.rows_in_view(scene, layers.data_plot(scene)).drawn)
-    x = sample.design.row_x[rows]
-    misses = residuals(fit, sample.centred_y[rows] + sample.centre, rows)
-    fair = np.isin(rows, inspected)
-    spread = np.sqrt(fit.noise.variance(x) / sample.weights[rows])
-    scaled = np.divide(misses, spread, out=np.zeros(len(rows)), where=spread > 0)[fair]
-    correlations = autocorrelation(scaled, inspected, min(20, sample.n // 2))
-    panels = [
-        _residuals(scene, rows, misses),
-        _quantiles(scene, scaled),
-        _lags(scene, correlations, len(scaled)),
-    ]
-    along = np.sqrt(fit.noise.variance(x))
-    values = {
-        "σ̂": fit.sigma,
-        "Least spread": along.min(),
-        "Most spread": along.max(),
-        "Spread at x₀": np.sqrt(fit.noise.variance(np.array([scene.x0 - sample.design.origin])))[0],
-        "Lag 1": correlations[0],
-    }
-    partial = f"These plots use {len(inspected):,} rows, in runs spread along x, and the outliers."
-    sentences = [scene.choice.reason * scene.state.automatic, partial * (len(inspected) < sample.n)]
-    readout = [tiles({name: figure(value) for name, value in values.items()}), notes(sentences)]
-    return Picture(panels, readout, '"a a" 1fr "b c" 1fr "r r" auto / 1fr 1fr')
+def _outliers(scene: Scene) -> tuple[int, ...]:
+    """The points that the main plot draws, so that no outlier is missed in a large sample."""
+    return tuple(layers.rows_in_view(scene, scene.x_axis, scene.y_axis).drawn.tolist())
 
 
-def _residuals(scene: Scene, rows: Ints, misses: Floats) -> Panel:
-    sample = scene.sample
+@cached()
+def _checks(scene: Scene) -> ResidualChecks:
+    return check_residuals(scene.fit, _outliers(scene))
 
-    def widest() -> float:
-        automatic = scene.fit_of(scene.choice.smoother)
-        return float(
-            np.abs(residuals(automatic, sample.centred_y[rows] + sample.centre, rows)).max()
-        )
 
-    most = doubled_to_hold(
-        1.25 * scene.remember("widest residual", widest) or 1, np.abs(misses).max()
-    )
-    plot = layers.plot_below(scene, Axis("Residual", -most, most))
-    plot.x = scene.x_axis
+@cached()
+def _largest_residual(sample: Sample, automatic: Smoother, outliers: tuple[int, ...]) -> float:
+    return float(np.abs(check_residuals(automatic.fit(sample), outliers).residuals).max())
+
+
+@panel("residuals")
+def along_x(scene: Scene) -> Chart:
+    checks = _checks(scene)
+    usual = 1.25 * _largest_residual(scene.sample, scene.choice.smoother, _outliers(scene)) or 1
+    most = doubled_to_hold(usual, np.abs(checks.residuals).max())
+    plot = layers.plot_below(scene, Axis("Residual", -most, most), x_title=scene.x_axis.title)
     grid = scene.grid(101)
-    twice = 2 * np.sqrt(scene.fit.noise.variance(grid - sample.design.origin))
-    plot.area(grid, -twice, twice, "variance", "± 2 × the local spread")
-    x = sample.design.row_x[rows] + sample.design.origin
-    drawn, density = scatter(x, misses, plot.x, plot.y, scene.style.rgb("data"))
-    draw_density(plot, density)
-    draw_rows(
-        plot, x[drawn], misses[drawn], scene.series.rows[rows[drawn]], "data", size=5, opacity=0.8
-    )
-    plot.rule("fit", y=0)
-    plot.rule("probe", x=scene.x0)
-    return Panel(
-        "Residuals", "A wave means too much smoothing; a fan means uneven noise.", plot, _FORMULA
-    )
+    twice = 2 * noise_sd(scene.fit, grid)
+    plot.layer("noise").area(grid, -twice, twice, "variance", "± 2 × the local spread")
+    drawn, density = scatter(checks.x, checks.residuals, plot.x, plot.y, scene.style.rgb("data"))
+    points, rows = plot.layer("points"), scene.series.rows[checks.rows[drawn]]
+    if density:
+        points.image(density)
+    draw_rows(points, checks.x[drawn], checks.residuals[drawn], rows, "data", size=5, opacity=0.8)
+    plot.layer("guide").rule("fit", y=0)
+    layers.draw_probe(scene, plot)
+    caption = "A wave means too much smoothing; a fan means uneven noise."
+    return Chart("Residuals", caption, plot, _FORMULA)
 
 
-def _quantiles(scene: Scene, scaled: Floats) -> Panel:
-    count = len(scaled)
-    expected = ndtri((np.arange(count) + 0.5) / count)
-    kept = np.arange(count)
-    if count > _MOST_QUANTILES:  # Evenly spaced along the axis, so the tails keep every point.
-        kept = np.unique(
-            np.searchsorted(expected, np.linspace(expected[0], expected[-1], _MOST_QUANTILES))
-        )
+@panel("quantiles")
+def quantiles(scene: Scene) -> Chart:
+    expected, observed = normal_quantiles(_checks(scene).scaled)
     reach = expected[-1] + 0.3
-    observed = np.sort(scaled)[kept]
     height = max(reach + 1.5, np.ceil(np.abs(observed).max() / 2) * 2.1)
-    plot = Plot(
-        scene.style,
-        Axis("Normal quantile", -reach, reach),
-        Axis("Scaled residual", -height, height),
-    )
-    plot.line(np.array([-reach, reach]), np.array([-reach, reach]), "ink", width=1.2, dash="dot")
-    plot.markers(expected[kept], observed, "fit", size=5, opacity=0.8)
-    return Panel("Normal Q–Q plot", "Normal noise follows the line.", plot, _FORMULA)
+    x, y = Axis("Normal quantile", -reach, reach), Axis("Scaled residual", -height, height)
+    plot, diagonal = Plot(scene.style, x, y), np.array([-reach, reach])
+    plot.layer("guide").line(diagonal, diagonal, "ink", width=1.2, dash="dot")
+    plot.layer("points").markers(expected, observed, "fit", size=5, opacity=0.8)
+    return Chart("Normal Q–Q plot", "Normal noise follows the line.", plot, _FORMULA)
 
 
-def _lags(scene: Scene, correlations: Floats, count: int) -> Panel:
-    lags, chance = np.arange(1.0, len(correlations) + 1), 1.96 / count**0.5
-    plot = Plot(
-        scene.style, Axis("Lag, in order of x", 0, lags[-1] + 1), Axis("Correlation", -0.75, 1)
-    )
-    plot.area(np.array([0, lags[-1] + 1]), -chance, np.full(2, chance), "data", opacity=0.25)
+@panel("autocorrelation")
+def autocorrelation(scene: Scene) -> Chart:
+    correlations, chance = _checks(scene).autocorrelation, _checks(scene).chance
+    lags = np.arange(1.0, len(correlations) + 1)
+    x = Axis("Lag, in order of x", 0, lags[-1] + 1)
+    plot = Plot(scene.style, x, Axis("Correlation", -0.75, 1))
+    ends = np.array([x.low, x.high])
+    plot.layer("band").area(ends, -chance, np.full(2, chance), "data", opacity=0.25)
     stems = np.column_stack([np.zeros(len(lags)), correlations, np.full(len(lags), np.nan)])
-    plot.line(np.repeat(lags, 3), stems.ravel(), "fit", width=5)
-    plot.rule("data", y=0)
-    return Panel("Autocorrelation", "Independent noise stays near the grey band.", plot, _FORMULA)
+    plot.layer("correlations").line(np.repeat(lags, 3), stems.ravel(), "fit", width=5)
+    plot.layer("guide").rule("data", y=0)
+    return Chart("Autocorrelation", "Independent noise stays near the grey band.", plot, _FORMULA)
 
 
-VIEW = View(
-    "Diagnostics",
-    draw,
-    parts={"residuals": "Residuals", "slope": "Slope and bumps"},
-    tools=(),
-    controls=("at",),
-)
+@panel("residual-figures")
+def figures(scene: Scene) -> Readout:
+    checks = _checks(scene)
+    values = {
+        "σ̂": scene.fit.sigma,
+        "Least spread": checks.spread.min(),
+        "Most spread": checks.spread.max(),
+        "Spread at x₀": float(noise_sd(scene.fit, scene.x0)),
+        "Lag 1": checks.autocorrelation[0],
+    }
+    sentences = [layers.reason_note(scene)]
+    if (count := len(checks.scaled)) < scene.sample.n:
+        sentences.append(
+            f"These plots use {count:,} rows, in runs spread along x, and the outliers."
+        )
+    return [tiles({name: figure(value) for name, value in values.items()}), notes(sentences)]

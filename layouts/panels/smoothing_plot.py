@@ -7,7 +7,7 @@ import numpy as np
 from layouts.plotting.axis import Axis, Kind
 from layouts.plotting.plot import Plot
 from layouts.scene import Scene
-from smoothers._arrays import Floats
+from smoothers.analysis import Floats
 
 _DF_TICKS = (2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
 
@@ -21,9 +21,10 @@ def smoothing_title(scene: Scene) -> str:
 
 
 def smoothing_axis(scene: Scene) -> Axis:
+    """From rough to smooth, as the slider runs, whichever way the values do."""
     low, high = on_axis(scene, scene.curve.values[[0, -1]])
     kind: Kind = "log" if scene.scale.logarithmic else "linear"
-    ticks = {"dtick": "D2" if high - low < 2 else 1} if kind == "log" else {}
+    ticks = {"dtick": "D2" if abs(high - low) < 2 else 1} if kind == "log" else {}
     axis = Axis(smoothing_title(scene), low, high, kind, ticks)
     return axis.padded(0.02, 0.02)
 
@@ -34,15 +35,13 @@ def on_axis(scene: Scene, values: Any) -> Floats:
 
 def df_ticks(scene: Scene, axis: Axis, room: float) -> dict[str, Any]:
     """Round values of df, at the places on a smoothing axis where they fall."""
-    places, df = (
-        on_axis(scene, scene.curve.values)[::-1],
-        np.maximum.accumulate(scene.curve.df[::-1]),
-    )
+    places = on_axis(scene, scene.curve.values)[::-1]
+    df = np.maximum.accumulate(scene.curve.df[::-1])
     ticks: dict[str, float] = {}
     for tick in _DF_TICKS:
         place = float(np.interp(np.log(tick), np.log(df), places, left=np.nan, right=np.nan))
         if np.isfinite(place) and all(
-            abs(place - other) > room * axis.width for other in ticks.values()
+            abs(place - other) > room * abs(axis.width) for other in ticks.values()
         ):
             ticks[str(tick)] = place
     return {
@@ -55,25 +54,9 @@ def df_ticks(scene: Scene, axis: Axis, room: float) -> dict[str, Any]:
 def smoothing_plot(scene: Scene, y: Axis) -> Plot:
     x = smoothing_axis(scene)
     plot = Plot(scene.style, x, y)
-    top = {
-        "side": "top",
-        "overlaying": "x",
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-    }
-    plot.extra["xaxis2"] = (
-        Axis("", x.low, x.high, x.kind).layout()
-        | top
-        | df_ticks(scene, x, 0.085 * scene.style.zoom)
-    )
-    # Plotly draws an axis only if a trace uses it.
-    plot.traces.append(
-        {"type": "scatter", "x": [None], "y": [None], "xaxis": "x2", "showlegend": False}
-    )
-    plot.label(-0.03, 1, "df", "ink", side="right", yanchor="bottom")
+    plot.top_axis("df", df_ticks(scene, x, 0.085 * scene.style.zoom))
     current = float(on_axis(scene, scene.smoother.value))
-    plot.rule("fit", x=current)
+    plot.layer("current").rule("fit", x=current)
     plot.on_drag("pick", value=current)
     return plot
 

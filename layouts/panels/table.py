@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from layouts.panels.panel import Picture, View, attributes, button, notes, table
+from layouts.panels.panel import Readout, panel
+from layouts.plotting.elements import attributes, button, notes, table
 from layouts.scene import Scene
 from smoothers import InputError
 
@@ -14,7 +15,8 @@ _MOST_COLUMNS = 12
 _KINDS = {"i": "number", "u": "number", "f": "number", "M": "date"}
 
 
-def draw(scene: Scene) -> Picture:
+@panel("rows")
+def rows(scene: Scene) -> Readout:
     source, recipe = scene.source, scene.source.recipe(scene.state)
     frame = source.frame
     sentences = [source.about, *(source.table.notes if source.table else ())]
@@ -43,22 +45,20 @@ def draw(scene: Scene) -> Picture:
         ]
         for name, dtype in shown.dtypes.items()
     ]
-    rows = [
+    cells_by_row = [
         [f"{row + 1:,}", "" if used is None else "yes" if used[row] else "left out", *cells]
         for row, cells in enumerate(
             zip(*(_texts(shown[name]) for name in shown), strict=True), start
         )
     ]
-    hidden = len(source.columns) - len(header)
-    sentences.append(
-        f"{hidden:,} more columns are not shown, but can be chosen as x or y." * (hidden > 0)
-    )
+    if hidden := len(source.columns) - len(header):
+        sentences.append(f"{hidden:,} more columns are not shown, but can be chosen as x or y.")
     counted = "" if used is None else f", {used.sum():,} in the fit"
-    readout = [
+    return [
         html.H2(f"{source.name}: {len(frame):,} rows{counted}"),
         notes(sentences),
         html.Div(
-            table(["Row", "Used", *header], rows),
+            table(["Row", "Used", *header], cells_by_row),
             className="scrolls",
             tabIndex=0,
             role="region",
@@ -66,7 +66,6 @@ def draw(scene: Scene) -> Picture:
         ),
         _pager(page, pages),
     ]
-    return Picture([], readout, '"r" 1fr / 1fr')
 
 
 def _texts(column: pd.Series) -> list[str]:
@@ -84,6 +83,3 @@ def _pager(page: int, pages: int) -> Any:
     }
     buttons = [button(label, {"page": to}, disabled=to == page) for label, to in targets.items()]
     return html.Div([*buttons, html.Span(f"Page {page:,} of {pages:,}")], className="row")
-
-
-VIEW = View("Table", draw, tools=())

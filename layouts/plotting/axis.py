@@ -8,8 +8,8 @@ import numpy as np
 
 from layouts.plotting.text import figure, literal
 from smoothers import InputError
-from smoothers._arrays import Floats, as_dates
-from smoothers.data.columns import number_or_date
+from smoothers.analysis import Floats
+from smoothers.data import as_dates, number_or_date
 
 Kind = Literal["linear", "log", "date"]
 _MS_PER_DAY = 86_400_000

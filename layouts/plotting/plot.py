@@ -2,17 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-import orjson
-
 from layouts.plotting.axis import Axis
+from layouts.plotting.layer import Layer, Marks
 from layouts.plotting.style import Style
-from layouts.plotting.text import literal
-from smoothers._arrays import Floats
-
-Colour = str | int
-_MOST_MARKERS = 150
-_OFF_SCREEN = 20  # In plot heights. Browsers draw paths badly much further out.
 
 
 class Plot:
@@ -20,119 +12,39 @@ class Plot:
 
     def __init__(self, style: Style, x: Axis, y: Axis) -> None:
         self.style, self.x, self.y = style, x, y
-        self.traces: list[dict[str, Any]] = []
-        self.shapes: list[dict[str, Any]] = []
-        self.labels: list[dict[str, Any]] = []
-        self.images: list[dict[str, Any]] = []
-        self.extra: dict[str, Any] = {}
-        # Drawn by the page: Plotly's own legend is slow, and wraps over the data.
-        self.legend: list[dict[str, Any]] = []
+        self.marks = Marks()
+        self.layers: list[str] = []
+        self._more_layout: dict[str, Any] = {}
 
-    def _trace(self, x: Floats, y: Floats, name: str | None, **trace: Any) -> None:
-        reach = _OFF_SCREEN * self.y.width
-        y = np.clip(y, self.y.low - reach, self.y.high + reach)
-        legend = {"showlegend": False} if name is None else {"name": literal(name)}
-        if name is not None:
-            looks: dict[str, Any] = {
-                key: trace[key] for key in ("line", "marker", "fillcolor") if key in trace
-            }
-            self.legend.append({"name": name, **looks})
-        place = {"x": self.x.series(np.asarray(x)), "y": self.y.series(y)}
-        self.traces.append({"type": "scatter", "hoverinfo": "skip", **place, **legend, **trace})
+    def layer(self, name: str) -> Layer:
+        """Marks are drawn in the order that they are made, whatever their layer."""
+        if name not in self.layers:
+            self.layers.append(name)
+        return Layer(name, self.style, self.x, self.y, self.marks if self.shows(name) else Marks())
 
-    def line(
-        self,
-        x: Floats,
-        y: Floats,
-        colour: Colour,
-        name: str | None = None,
-        width: float = 2.5,
-        dash: str = "solid",
-        opacity: float = 1,
-    ) -> None:
-        line = {"color": self.style.colour(colour, opacity), "width": width * self.style.zoom}
-        self._trace(x, y, name, mode="lines", line=line | {"dash": dash})
+    def shows(self, layer: str) -> bool:
+        return layer not in self.style.hidden
 
-    def area(
-        self,
-        x: Floats,
-        lower: Floats | float,
-        upper: Floats,
-        colour: Colour,
-        name: str | None = None,
-        opacity: float = 0.16,
-    ) -> None:
-        """One closed outline per unbroken stretch, since Plotly would fill across a gap."""
-        lower = np.broadcast_to(lower, len(x))
-        known = np.flatnonzero(np.isfinite(lower + upper))
-        runs = [run for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1) if len(run)]
-        if runs:
-            around = x[np.concatenate([part for run in runs for part in (run, run[::-1], run[:1])])]
-            outlines = [(lower[run], upper[run[::-1]], [np.nan]) for run in runs]
-            heights = np.concatenate([part for outline in outlines for part in outline])
-            fill = self.style.colour(colour, opacity)
-            self._trace(around, heights, name, mode="none", fill="toself", fillcolor=fill)
+    def top_axis(self, title: str, ticks: dict[str, Any]) -> None:
+        """A second set of ticks for the same x."""
+        bare = {"showgrid": False, "zeroline": False, "fixedrange": True}
+        axis = Axis("", self.x.low, self.x.high, self.x.kind).layout()
+        self._more_layout["xaxis2"] = axis | {"side": "top", "overlaying": "x"} | bare | ticks
+        # Plotly draws an axis only if a trace uses it.
+        self.marks.traces.append(
+            {"type": "scatter", "x": [None], "y": [None], "xaxis": "x2", "showlegend": False}
+        )
+        axes = Layer("axes", self.style, self.x, self.y, self.marks)
+        axes.label(-0.03, 1, title, "ink", side="right", yanchor="bottom")
 
-    def markers(
-        self,
-        x: Floats,
-        y: Floats,
-        colour: Colour,
-        name: str | None = None,
-        size: float = 9,
-        symbol: str = "circle",
-        opacity: float = 1,
-        **trace: Any,
-    ) -> None:
-        shade, size = self.style.colour(colour, opacity), size * self.style.zoom
-        as_path = self.style.live and symbol == "circle" and len(x) > _MOST_MARKERS
-        marker = {"color": shade, "size": size, "symbol": symbol}
-        self._trace(x, y, name, mode="none" if as_path else "markers", marker=marker, **trace)
-        if as_path:
-            self._dots(x, y, {"color": shade, "width": size})
-
-    def _dots(self, x: Floats, y: Floats, line: dict[str, Any]) -> None:
-        """One path of round line ends (see frame.css): several times quicker than markers."""
-        shares = np.column_stack([(x - self.x.low) / self.x.width, (y - self.y.low) / self.y.width])
-        shares = shares[((shares >= 0) & (shares <= 1)).all(axis=1)].round(4)
-        places = orjson.dumps(shares, option=orjson.OPT_SERIALIZE_NUMPY).decode()[2:-2].split("],[")
-        path = "".join(f"M{place}L{place}" for place in places if place)
-        whole = {"xref": "paper", "yref": "paper", "layer": "below"}
-        self.shapes.append({"type": "path", "path": path, "line": line, **whole})
-
-    def rule(
-        self, colour: Colour, x: float | None = None, y: float | None = None, dash: str = "solid"
-    ) -> None:
-        """A line right across the plot, at one x or one y."""
-        (axis, value), (along, across) = ((self.x, x), "xy") if y is None else ((self.y, y), "yx")
-        if value is not None and (value - axis.low) * (value - axis.high) <= 0:
-            place = {f"{along}0": axis.point(value), f"{along}1": axis.point(value)}
-            whole = {f"{across}ref": "paper", f"{across}0": 0, f"{across}1": 1}
-            line = {
-                "color": self.style.colour(colour),
-                "width": 1.3 * self.style.zoom,
-                "dash": dash,
-            }
-            self.shapes.append({"type": "line", "line": line, **place, **whole})
-
-    def zone(self, left: float, right: float, colour: Colour, opacity: float = 0.1) -> None:
-        left, right = np.clip([left, right], self.x.low, self.x.high)
-        place = {"x0": self.x.point(left), "x1": self.x.point(right), "y0": 0, "y1": 1}
-        look = {"fillcolor": self.style.colour(colour, opacity), "line": {"width": 0}}
-        self.shapes.insert(0, {"type": "rect", "yref": "paper", "layer": "below", **place, **look})
-
-    def label(
-        self, x: float, y: float, words: str, colour: Colour, side: str = "left", **more: Any
-    ) -> None:
-        """Words at a place given as shares of the plot's width and height."""
-        place = {"x": float(x), "y": float(y), "xref": "paper", "yref": "paper", "xanchor": side}
-        font = {"color": self.style.colour(colour)}
-        self.labels.append({"text": words, "showarrow": False, "font": font, **place, **more})
+    def on_box(self, action: str) -> None:
+        """A drag draws a box, to "zoom" to or to "select"."""
+        self._more_layout |= {"dragmode": action, "selectdirection": "any"}
 
     def on_drag(self, action: str, along: str = "x", value: float | None = None) -> None:
         """A press or a drag sends this action the pointer's place; arrows step from `value`."""
         start = None if value is None else (self.x if along == "x" else self.y).to_pointer(value)
-        self.extra["meta"] = {"action": action, "along": along, "value": start}
+        self._more_layout["meta"] = {"action": action, "along": along, "value": start}
 
     def figure(self) -> dict[str, Any]:
         colour, zoom = self.style.colour, self.style.zoom
@@ -141,9 +53,9 @@ class Plot:
             "linecolor": colour("data"),
             "showline": True,
             "zeroline": False,
-            "fixedrange": not self.extra.get("dragmode"),
+            "fixedrange": not self._more_layout.get("dragmode"),
         }
-        top = 6 + 16 * ("xaxis2" in self.extra)
+        top = 22 if "xaxis2" in self._more_layout else 6
         margins = {"l": 64, "r": 12, "t": top, "b": 40 if self.x.title else 22}
         layout = {
             "xaxis": frame | self.x.layout(zoom),
@@ -159,8 +71,8 @@ class Plot:
             "showlegend": False,
             "hovermode": "closest",
             "dragmode": False,
-            "shapes": self.shapes,
-            "annotations": self.labels,
-            "images": self.images,
+            "shapes": self.marks.shapes,
+            "annotations": self.marks.labels,
+            "images": self.marks.images,
         }
-        return {"data": self.traces, "layout": layout | self.extra}
+        return {"data": self.marks.traces, "layout": layout | self._more_layout}

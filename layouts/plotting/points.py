@@ -9,9 +9,9 @@ from PIL import Image
 from scipy.ndimage import uniform_filter
 
 from layouts.plotting.axis import Axis, packed
-from layouts.plotting.plot import Colour, Plot
+from layouts.plotting.layer import Colour, Layer
 from layouts.plotting.text import literal
-from smoothers._arrays import Floats, Ints
+from smoothers.analysis import Floats, Ints
 
 MOST_POINTS = 1000
 _MOST_OUTLIERS = 120
@@ -33,11 +33,10 @@ def scatter(
     height = int(np.clip(len(rows) ** 0.5, 110, 170))
     width = 2 * height
     columns = ((x[rows] - across.low) * (width * (1 - 1e-12) / across.width)).astype(np.intp)
-    cells = ((up.high - y[rows]) * (height * (1 - 1e-12) / up.width)).astype(
-        np.intp
-    ) * width + columns
+    lines = ((up.high - y[rows]) * (height * (1 - 1e-12) / up.width)).astype(np.intp)
+    cells = lines * width + columns
     counts = np.bincount(cells, minlength=height * width).reshape(height, width)
-    crowding = uniform_filter(counts * 1.0, 13, mode="constant").ravel()
+    crowding = uniform_filter(counts.astype(float), 13, mode="constant").ravel()
     lone = np.flatnonzero((crowding * 13**2 < 12)[cells])
     loneliest = lone[np.argsort(crowding[cells[lone]], kind="stable")[:_MOST_OUTLIERS]]
     return Scatter(rows[np.sort(loneliest)], _png(counts, rgb))
@@ -53,21 +52,18 @@ def _png(counts: Ints, rgb: bytes) -> str:
     return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 
-def draw_density(plot: Plot, density: str | None) -> None:
-    if density:
-        whole = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
-        plot.images.append({"source": density, "sizing": "stretch", "layer": "below", **whole})
-
-
-def draw_rows(plot: Plot, x: Floats, y: Floats, rows: Ints, colour: Colour, **look: Any) -> None:
+def draw_rows(layer: Layer, x: Floats, y: Floats, rows: Ints, colour: Colour, **look: Any) -> None:
     """Points that name their row of the table on hover."""
     if not len(rows) and not look.get("name"):
         return
-    dated = "|%Y-%m-%d" + " %H:%M:%S" * bool((x % 1).any()) if plot.x.kind == "date" else ":.10~g"
+    if layer.x.kind != "date":
+        written = ":.10~g"
+    else:
+        written = "|%Y-%m-%d %H:%M:%S" if (x % 1).any() else "|%Y-%m-%d"
     hover = (
-        f"Row %{{customdata:,}}<br>{literal(plot.x.title)}: %{{x{dated}}}"
-        f"<br>{literal(plot.y.title)}: %{{y:.7~g}}<extra></extra>"
+        f"Row %{{customdata:,}}<br>{literal(layer.x.title)}: %{{x{written}}}"
+        f"<br>{literal(layer.y.title)}: %{{y:.7~g}}<extra></extra>"
     )
-    plot.markers(
+    layer.markers(
         x, y, colour, customdata=packed(rows + 1), hoverinfo="all", hovertemplate=hover, **look
     )

@@ -45,6 +45,7 @@ class Style:
     dark: bool = False
     large: bool = False
     live: bool = True  # Drawn on the page, and not for export.
+    hidden: tuple[str, ...] = ()  # The names of the layers to leave out.
 
     @property
     def zoom(self) -> float:
@@ -57,7 +58,8 @@ class Style:
 
     def rgb(self, meaning: str | int) -> bytes:
         pair = _COLOURS[meaning] if isinstance(meaning, str) else _SERIES[meaning % len(_SERIES)]
-        return bytes.fromhex(pair[self.dark][1:])
+        light, dark = pair
+        return bytes.fromhex((dark if self.dark else light).removeprefix("#"))
 
 
 def dash_of(place: int) -> str:

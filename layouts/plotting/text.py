@@ -5,7 +5,7 @@ import math
 import string
 
 from smoothers import InputError
-from smoothers.data.columns import number_or_date
+from smoothers.data import number_or_date
 
 _DAYS_IN = {
     "year": 365.25,
@@ -28,9 +28,9 @@ def figure(value: float, digits: int = 3, decimals: int = 0) -> str:
         return "–"
     if value and 1e-5 <= abs(value) < 1e10:
         places = digits - 1 - math.floor(math.log10(abs(rounded(value, digits))))
-        written = f"{value:,.{max(places, decimals * (abs(value) < 1))}f}"
+        written = f"{value:,.{max(places, decimals if abs(value) < 1 else 0)}f}"
     else:
-        written = f"{value + 0:.{digits}g}"
+        written = f"{value or 0:.{digits}g}"  # Never −0.
     return written.replace("-", "−")
 
 

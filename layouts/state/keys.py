@@ -1,77 +1,22 @@
 """The page's whole state. Each field is a key of its link, with the parser that bounds it."""
 
-import math
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from smoothers.analysis.truth import FRESH_SAMPLES
-from smoothers.data import EXAMPLES
-from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
-from smoothers.inference.bands import KINDS
-from smoothers.kernels import KERNELS
-from smoothers.methods import METHODS
-from smoothers.selection.rules import MOST_DF, RULES
+from layouts.state.parsers import Key, Parser, flag, number, numbers, one_of, span, text
+from layouts.state.settings import SETTING_KEYS, check_free_of_settings
+from smoothers import BAND_KINDS, METHODS, RULES
+from smoothers.analysis import FRESH_SAMPLES
+from smoothers.data import EXAMPLES, NOISES, SPREADS, TRUTHS
 
-Parser = Callable[[str], Any]  # Raises a ValueError that says what would work.
 MOST_ROWS = 1_000_000
-MOST_KNOTS = 5_000
+MOST_DF = 4000  # Rougher fits are no longer quick.
 MOST_REPEATS = 50
 OWN_DATA = ("upload", "file")
 
 
-def one_of(choices: Iterable[str]) -> Parser:
-    def parse(given: str) -> str:
-        if given not in choices:
-            raise ValueError(f"one of {', '.join(choices)}")
-        return given
-
-    return parse
-
-
-def number(low: float = -1e100, high: float = 1e100, whole: bool = False) -> Parser:
-    def parse(given: str) -> float:
-        try:
-            value = float(given)
-        except ValueError:
-            value = math.nan
-        if not low <= value <= high or (whole and value % 1):
-            limits = f" from {low:,} to {high:,}" * (high < 1e100)
-            raise ValueError(f"a {'whole ' * whole}number{limits}")
-        return int(value) if whole else value
-
-    return parse
-
-
-def numbers(*counts: int) -> Parser:
-    def parse(given: str) -> tuple[float, ...]:
-        if len(parts := given.split(",")) not in counts:
-            raise ValueError(f"{' or '.join(map(str, counts))} numbers with commas between")
-        return tuple(map(number(), parts))
-
-    return parse
-
-
-def span(given: str) -> tuple[float, ...]:
-    low, high = numbers(2)(given)
-    if not high - low > 1e-13 * (abs(low) + abs(high)) + 1e-100:
-        raise ValueError("a lower and a higher number")
-    return low, high
-
-
-def flag(given: str) -> bool:
-    return one_of(("0", "1"))(given) == "1"
-
-
-def text(given: str) -> str:
-    if len(given) > 500 or re.search("[\ud800-\udfff]", given):
-        raise ValueError("text of at most 500 characters")
-    return given
-
-
 def key(default: Any, parse: Parser, repeats: bool = False) -> Any:
-    return field(default=default, metadata={"parse": parse, "repeats": repeats})
+    return field(default=default, metadata={"key": Key(default, parse, repeats)})
 
 
 @dataclass(frozen=True)
@@ -112,15 +57,11 @@ class State:
     wide: bool | None = key(None, flag)
 
     method: str = key("local", one_of(METHODS))
-    kernel: str | None = key(None, one_of(KERNELS))
-    degree: int | None = key(None, number(0, 3, whole=True))
-    robust: bool = key(False, flag)
-    widen: bool | None = key(None, flag)
-    knots: int | None = key(None, number(4, MOST_KNOTS, whole=True))
+    settings: tuple[tuple[str, Any], ...] = ()  # The keys that the methods declare, where set.
     smooth: float | None = key(None, number())
     df: float | None = key(None, number(1, MOST_DF))
     by: str = key("auto", one_of(RULES))
-    band: str = key("confidence", one_of(("none", *KINDS)))
+    band: str = key("confidence", one_of(("none", *BAND_KINDS)))
     level: float = key(0.95, number(0.5, 0.999))
     textbook: bool = key(False, flag)
 
@@ -128,6 +69,8 @@ class State:
     scores: bool = key(True, flag)
     view: str = key("fit", text)
     part: str | None = key(None, text)
+    panel: tuple[str, ...] = key((), text, repeats=True)
+    hide: tuple[str, ...] = key((), text, repeats=True)
     show: tuple[str, ...] = key((), text, repeats=True)
     x0: float | None = key(None, number())
     xrange: tuple[float, float] | None = key(None, span)
@@ -143,13 +86,21 @@ class State:
 
     draft: bool = False  # The pointer is still down. This alone is no key of a link.
 
+    def get(self, name: str) -> Any:
+        if name in SETTING_KEYS:
+            return dict(self.settings).get(name, SETTING_KEYS[name].default)
+        return getattr(self, name)
+
     def but(self, **changes: Any) -> "State":
-        return replace(self, **changes)
+        asked = dict(self.settings)
+        asked |= {name: changes.pop(name) for name in SETTING_KEYS if name in changes}
+        given = [pair for pair in sorted(asked.items()) if pair[1] != SETTING_KEYS[pair[0]].default]
+        return replace(self, settings=tuple(given), **changes)
 
     def opening(self, data: str) -> "State":
         """How a person's own data are first shown. A link spells it out, so no default changes."""
-        look = {"view": "fit", "part": None, "show": (), "drawn": None, "explain": False}
-        return self.but(data=data, method="adaptive", robust=False, widen=None, by="auto", **look)
+        plain = replace(self, view="fit", part=None, panel=(), hide=(), show=(), drawn=None)
+        return replace(plain, data=data, method="adaptive", settings=(), by="auto", explain=False)
 
     @property
     def band_kind(self) -> str:
@@ -159,3 +110,17 @@ class State:
     @property
     def automatic(self) -> bool:
         return self.smooth is None and self.df is None
+
+
+def _keys() -> dict[str, Key]:
+    check_free_of_settings(one.name for one in fields(State))
+    keys: dict[str, Key] = {}
+    for one in fields(State):
+        if one.name == "settings":
+            keys |= SETTING_KEYS
+        elif one.metadata:
+            keys[one.name] = one.metadata["key"]
+    return keys
+
+
+KEYS = _keys()

@@ -1,13 +1,11 @@
 """The state as a query string. Links and controls pass through the same parsers."""
 
-from dataclasses import fields
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from layouts.state.keys import MOST_REPEATS, State
+from layouts.state.keys import KEYS, MOST_REPEATS, State
 from smoothers import InputError
 
-KEYS = {field.name: field for field in fields(State) if field.metadata}
 LONGEST = 20_000
 
 
@@ -23,9 +21,9 @@ def parsed(name: str, given: Any) -> Any:
     """A key's value, from a link's text or a control's value. Nothing means the default."""
     if name not in KEYS:
         raise InputError(f"There is no setting “{name:.40}”.")
-    parse, repeats = KEYS[name].metadata["parse"], KEYS[name].metadata["repeats"]
+    default, parse, repeats = KEYS[name]
     if given is None or given == "":
-        return KEYS[name].default
+        return default
     try:
         if not repeats:
             return parse(as_text(given))
@@ -47,7 +45,7 @@ def from_link(query: str, base: State) -> tuple[State, list[str]]:
     values, notes = {}, []
     for name, given in parse_qs(query.removeprefix("?")).items():
         try:
-            repeats = name in KEYS and KEYS[name].metadata["repeats"]
+            repeats = name in KEYS and KEYS[name].repeats
             values[name] = parsed(name, given if repeats else given[-1])
         except InputError as error:
             notes.append(f"{error} That part of the link was ignored.")
@@ -57,8 +55,8 @@ def from_link(query: str, base: State) -> tuple[State, list[str]]:
 def to_link(state: State) -> str:
     """Only what differs from the defaults, and always `data`, which marks a link as whole."""
     pairs = []
-    for name, field in KEYS.items():
-        value = getattr(state, name)
-        if value != field.default or name == "data":
-            pairs += [(name, as_text(v)) for v in (value if field.metadata["repeats"] else [value])]
+    for name, key in KEYS.items():
+        value = state.get(name)
+        if value != key.default or name == "data":
+            pairs += [(name, as_text(one)) for one in (value if key.repeats else [value])]
     return urlencode(pairs, safe=",:")

@@ -1,25 +1,26 @@
-"""The data, the fit and the truth that follow from one state."""
+"""The data, the smoother and the truth that one state asks for."""
 
-from collections.abc import Callable
-from dataclasses import fields, replace
 from functools import cached_property
-from typing import Protocol, Self, TypeVar
+from typing import Protocol, Self
 
-from layouts.state.keys import State
+from layouts.state.keys import MOST_DF, State
+from layouts.state.settings import key_of
 from layouts.state.source import Source
-from smoothers import Fit, InputError, Sample
-from smoothers._scale import Scale
-from smoothers.analysis.risk import pilot_experiment
-from smoothers.analysis.smoothing import curve_through_minima, near_df
-from smoothers.analysis.truth import Experiment
-from smoothers.data.dataset import Dataset, Series
-from smoothers.data.simulated import TRUTHS
-from smoothers.methods import METHODS
-from smoothers.selection.rules import MOST_DF, Choice, choose, nearest_df
-from smoothers.selection.scores import ScoreCurve
-from smoothers.smoother import Smoother
+from smoothers import METHODS, Choice, Fit, InputError, Sample, Scale, ScoreCurve, Smoother, choose
+from smoothers.analysis import (
+    Experiment,
+    cached,
+    matching_df,
+    nearest_df,
+    pilot_experiment,
+    quick_fit,
+    recent_fit,
+    relearnt,
+    searched_curve,
+    smoothing_scale,
+)
+from smoothers.data import TRUTHS, Dataset, Series
 
-T = TypeVar("T")
 _ROBUST_IS_LIVE_UP_TO = 2000  # Rows.
 _ALL_IS_LIVE_UP_TO = 50_000
 
@@ -33,7 +34,7 @@ class Supply(Protocol):
         """The names of the files on offer, by their value for the state's `data`."""
 
 
-class Analysis:
+class Model:
     def __init__(self, state: State, supply: Supply) -> None:
         self.state, self.supply = state, supply
 
@@ -64,102 +65,84 @@ class Analysis:
         return self.series.sample
 
     @cached_property
+    def groups(self) -> list[Self]:
+        every = self.dataset.series
+        return [self if one is self.series else self.but(focus=one.label) for one in every]
+
+    @cached_property
     def template(self) -> Smoother:
         """The method with its settings, apart from the amount of smoothing."""
         method = METHODS[self.state.method]
-        asked = {field.name: getattr(self.state, field.name, None) for field in fields(method)}
+        asked = {one.field: self.state.get(key_of(one)) for one in method.settings}
         template = method(**{name: value for name, value in asked.items() if value is not None})
-        if not template.has("widen") or self.state.widen is not None:
-            return template
-        # Smoothing that a link gives keeps its textbook meaning, unless the link says to widen.
-        by_default_rule = self._rule_for(template) == "auto"
-        return replace(template, **{"widen": self.state.automatic and by_default_rule})
+        # Smoothing that a link gives keeps its textbook meaning, unless the link says otherwise.
+        return template.with_switches_set(self.state.automatic and self._rule(template) == "auto")
 
     @property
     def rule(self) -> str:
-        return self._rule_for(self.template)
+        return self._rule(self.template)
 
-    def _rule_for(self, smoother: Smoother) -> str:
+    def _rule(self, smoother: Smoother) -> str:
         usable = self.state.by != "plugin" or smoother.has_plug_in
         return self.state.by if usable else "auto"
 
     @cached_property
     def choice(self) -> Choice[Smoother]:
-        series = self.unedited.series
-        key = ("choice", self.template, self.rule)
-        return series.remember(key, lambda: choose(self.template, series.sample, self.rule))
+        return _choice(self.unedited.sample, self.template, self.rule)
 
     @property
     def scale(self) -> Scale:
         return self.choice.scale
 
+    @property
+    def curve(self) -> ScoreCurve[Smoother]:
+        return searched_curve(self.sample, self.choice)
+
     @cached_property
     def smoother(self) -> Smoother:
         state, chosen = self.state, self.choice.smoother
         if state.edits:
-            chosen = chosen.adapted_to(self.sample)
+            chosen = relearnt(chosen, self.sample)
         if state.smooth is not None:
             smoother = chosen.with_value(state.smooth)
-            if state.smooth < self.scale.rough:
+            if self.scale.position(state.smooth) < 0:
                 self._check_roughness(smoother, state.smooth)
             return smoother
-        if (df := state.df) is not None:
-            key, scored = ("df", chosen, df), chosen.scored(self.sample)
-            return self.series.remember(key, lambda: nearest_df(chosen, scored, df)[0])
-        return chosen
+        return chosen if state.df is None else nearest_df(self.sample, chosen, state.df)
 
     def _check_roughness(self, smoother: Smoother, value: float) -> None:
         """Bounds the work that one request can ask for."""
-        scale = smoother.scale(self.sample, MOST_DF)
-        leeway = 4 * scale.doubling * (len(self.sample.design) < 5 * MOST_DF)
-        if value < (least := scale.from_axis(scale.to_axis(scale.rough) - leeway)):
+        scale = smoothing_scale(self.sample, smoother, MOST_DF)
+        leeway = 4 * scale.doubling if self.sample.n_distinct < 5 * MOST_DF else 0
+        roughest = scale.from_axis(scale.to_axis(scale.rough) - leeway)
+        if scale.to_axis(value) < scale.to_axis(roughest):
+            fault, bound = ("small", "least") if value < roughest else ("large", "most")
+            safe = roughest * (1.01 if value < roughest else 0.99)
             raise InputError(
-                f"A {smoother.parameter} of {value:g} is too small to draw for these data. "
-                f"Use at least {least * 1.01:.3g}."
+                f"A {smoother.parameter} of {value:g} is too {fault} to draw for these data. "
+                f"Use at {bound} {safe:.3g}."
             )
 
     @cached_property
-    def fit(self) -> Fit:
+    def fit(self) -> Fit[Smoother]:
         return self.fit_of(self.smoother)
 
-    @property
-    def hurried(self) -> bool:
-        """During a drag in a large sample, figures that are slow to get wait for its end."""
-        return self.state.draft and self.sample.n > _ALL_IS_LIVE_UP_TO
+    def fit_of(self, smoother: Smoother) -> Fit[Smoother]:
+        return (quick_fit if self.is_approximate else recent_fit)(self.sample, smoother)
 
     @property
-    def is_draft(self) -> bool:
+    def is_approximate(self) -> bool:
         """A robust fit visits every row, so during a drag its linear stand-in is drawn."""
-        robust = self.template.scored(self.sample) is not self.sample
+        robust = self.template.linear != self.template
         return robust and self.state.draft and self.sample.n > _ROBUST_IS_LIVE_UP_TO
 
-    def fit_of(self, smoother: Smoother) -> Fit:
-        """The newest few are kept, for when only the probe moves."""
-        if self.is_draft and smoother not in self.series.recent_fits:
-            return Fit(smoother, smoother.scored(self.sample))
-        return self.series.recent_fits(smoother, lambda: smoother.fit(self.sample))
-
-    @cached_property
-    def groups(self) -> list[Self]:
-        every = self.dataset.series
-        return [self if one is self.series else self.but(focus=one.label) for one in every]
-
-    def remember(self, name: object, compute: Callable[[], T]) -> T:
-        """For work that depends on the rows and the method, but not on the amount of smoothing."""
-        return self.series.remember((name, self.choice.smoother, self.scale), compute)
-
     @property
-    def curve(self) -> ScoreCurve:
-        return self.remember("curve", lambda: curve_through_minima(self.choice, self.sample))
+    def defers_slow_figures(self) -> bool:
+        """During a drag in a large sample, they wait for its end."""
+        return self.state.draft and self.sample.n > _ALL_IS_LIVE_UP_TO
 
     def at_df(self, df: float) -> Smoother:
-        """This method at about that df: quick enough for a drag, unlike a search."""
-
-        def df_of(smoother: Smoother) -> float:
-            return df if self.hurried else self.fit_of(smoother).df
-
-        smoother = near_df(self.curve, self.scale, df, df_of)
-        return smoother or nearest_df(self.choice.smoother, self.sample, df)[0]
+        return matching_df(self.sample, self.choice, df, corrected=not self.defers_slow_figures)
 
     @cached_property
     def truth(self) -> str | None:
@@ -167,17 +150,25 @@ class Analysis:
         unchanged = not (self.state.logx or self.state.logy or self.dataset.dated)
         return (self.source.truth or self.state.truth) if unchanged else None
 
-    @cached_property
-    def experiment(self) -> Experiment:
-        def build() -> Experiment:
-            if self.truth is None:
-                return pilot_experiment(self.sample)
-            return Experiment(self.sample, TRUTHS[self.truth].curve, self.state.noise)
-
-        return self.series.remember(
-            ("experiment", self.truth, self.truth and self.state.noise), build
-        )
-
     @property
     def truth_name(self) -> str:
         return "Truth" if self.truth else "Pilot fit"
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        if self.truth is None:
+            return _pilot_experiment(self.sample)
+        return _known_experiment(self.sample, self.truth, self.state.noise)
+
+
+@cached(size=48)
+def _choice(sample: Sample, template: Smoother, rule: str) -> Choice[Smoother]:
+    return choose(template, sample, rule)
+
+
+_pilot_experiment = cached()(pilot_experiment)
+
+
+@cached(size=4)
+def _known_experiment(sample: Sample, truth: str, noise_sd: float) -> Experiment:
+    return Experiment(sample, TRUTHS[truth].curve, noise_sd)

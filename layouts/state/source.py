@@ -1,19 +1,15 @@
 """Where the rows on the page come from, and how the state asks for them to be read."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from layouts.state.keys import State
 from layouts.state.link import as_text
 from smoothers import InputError
-from smoothers._cache import Memo
-from smoothers.data import ReadOptions, Table
-from smoothers.data.columns import number_or_date, of_kinds
-from smoothers.data.dataset import Recipe
-
-if TYPE_CHECKING:
-    import pandas as pd
+from smoothers.data import ReadOptions, Recipe, Table, number_or_date, of_kinds
 
 # The state's key for each of the reader's options.
 READ_KEYS = {
@@ -33,7 +29,7 @@ READ_KEYS = {
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    frame: "pd.DataFrame"
+    frame: pd.DataFrame
     x: str
     y: str
     code: str  # Python that leaves the same table in `frame`.
@@ -41,7 +37,6 @@ class Source:
     table: Table | None = None  # For a file: how it was read.
     truth: str | None = None
     simulated: bool = False  # So that fresh rows can be drawn from the truth.
-    remember: Memo = field(default_factory=Memo)
 
     @cached_property
     def columns(self) -> list[str]:
@@ -56,7 +51,7 @@ class Source:
         return of_kinds(self.frame, "iufM")
 
     def label(self, column: str) -> str:
-        return column + " (UTC)" * bool(self.table and column in self.table.in_utc)
+        return f"{column} (UTC)" if self.table and column in self.table.in_utc else column
 
     def recipe(self, state: State) -> Recipe:
         asked = {field.name: getattr(state, field.name) for field in fields(Recipe)}

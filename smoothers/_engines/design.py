@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from smoothers._arrays import Floats, Ints
-from smoothers._cache import Memo
+from smoothers._cache import state_without_caches
 from smoothers._engines.tree import Tree
 from smoothers.errors import InputError
 
@@ -15,7 +15,8 @@ _TIED = 1e-8  # As a share of the usual gap: rows this close differ by rounding 
 class Design:
     """Sorted x, measured from its median so that a large offset costs no precision."""
 
-    def __init__(self, sorted_x: Floats) -> None:
+    def __init__(self, sorted_x: Floats, order: Ints) -> None:
+        self.order = order  # For each sorted row, its place among those that the user gave.
         self.origin = float(sorted_x[len(sorted_x) // 2])
         self.row_x = sorted_x - self.origin
         self.range = float(self.row_x[-1] - self.row_x[0])
@@ -30,7 +31,8 @@ class Design:
         self.tied = len(self.starts) <= len(sorted_x)
         self.x = self.row_x[self.starts[:-1]] if self.tied else self.row_x
         self.row_x = self.per_row(self.x)
-        self.remember = Memo()
+
+    __getstate__ = state_without_caches
 
     def __len__(self) -> int:
         return len(self.x)

@@ -129,17 +129,26 @@ class Tree:
         return self.slot[np.concatenate(whole)]
 
     def spanning(self, start: Ints, stop: Ints) -> Ints:
-        """Per row, the fewest nodes that spanning the bottom blocks from start up to stop."""
-        levels = np.arange(max(1, int((stop - start).max())).bit_length())[:, None]
-        first = ((start + self.bottom - 1) >> levels) + 1
-        last = (stop + self.bottom) >> levels
-        inside = first < last
-        return np.vstack([first * (first & inside), (last - 1) * (last & inside)]).T
+        """Per row, the fewest nodes that together hold the bottom blocks from start up to stop.
+
+        As in a segment tree, each level gives at most two: the first and the last node inside the
+        range, where its sibling lies outside and so their parent cannot serve. The rest are 0.
+        """
+        longest = max(1, int((stop - start).max()))
+        blocks_per_node = 2 ** np.arange(longest.bit_length())[:, None]
+        first = -(-(self.bottom + start) // blocks_per_node)  # Rounded up.
+        last = (self.bottom + stop) // blocks_per_node - 1
+        any_inside = first <= last
+        is_right_child, is_left_child = (first & 1) == 1, (last & 1) == 0
+        from_left = np.where(any_inside & is_right_child, first, 0)
+        from_right = np.where(any_inside & is_left_child, last, 0)
+        return np.vstack([from_left, from_right]).T
 
     def narrow(self, nodes: Ints, widest: Floats) -> Ints:
         """Split each row's nodes until none is wider than its limit; return their slots."""
         while (wide := self.width.take(nodes) > widest[:, None]).any():
-            nodes = np.hstack([nodes << wide, _packed((2 * nodes + 1) * wide)])
+            right_children = _packed(np.where(wide, 2 * nodes + 1, 0))
+            nodes = np.hstack([np.where(wide, 2 * nodes, nodes), right_children])
         return _packed(self.slot.take(nodes))
 
 

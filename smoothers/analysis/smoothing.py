@@ -1,62 +1,118 @@
-"""Evaluation between the values of a score curve: its minima, and where it spends a given df."""
-
-from collections.abc import Callable
+"""The range of smoothings on a sample: the scores along it, and where it spends a given df."""
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from smoothers._arrays import Floats
+from smoothers._arrays import Floats, lowest_of_parabola
+from smoothers._base.scale import Scale
+from smoothers._cache import cached
 from smoothers._engines.sums.all_rows import EXACT_UP_TO
-from smoothers._scale import Scale
-from smoothers.sample import Sample
+from smoothers.analysis.fits import linear_stand_in
+from smoothers.sample import Sample, indexed
 from smoothers.selection.rules import Choice
 from smoothers.selection.scores import ScoreCurve, score_curve
+from smoothers.selection.target_df import search_for_df
 from smoothers.smoother import Smoother
 
-DRAWN_SCORES = ("loocv", "gcv")
+_CLOSE_ENOUGH = 0.003  # As a share of the df: less than the page's three digits show.
 
 
-def curve_through_minima(choice: Choice, sample: Sample) -> ScoreCurve:
-    """The grid that was searched, the value chosen, and the vertex of a parabola at each dip."""
+def smoothing_scale(sample: Sample, smoother: Smoother, df: float) -> Scale:
+    """The amounts of smoothing from a rough one to the smoothest of any use.
+
+    Parameters
+    ----------
+    sample : Sample
+        The rows.
+    smoother : Smoother
+        The method.
+    df : float
+        About what the rough end should spend.
+    """
+    return smoother._scale(indexed(sample), df)
+
+
+@cached()
+def searched_curve(sample: Sample, choice: Choice[Smoother]) -> ScoreCurve[Smoother]:
+    """The scores on the grid searched, at the value chosen, and at each dip of LOOCV and GCV.
+
+    Parameters
+    ----------
+    sample : Sample
+        The rows.
+    choice : Choice
+        From `choose`.
+    """
     scale, smoother = choice.scale, choice.smoother
     curve = score_curve(smoother, sample, scale.grid())
-    values = {*curve.values, *filter(None, [smoother.value])}
-    for score in DRAWN_SCORES:
+    values = {*curve.values, smoother._chosen()}
+    for score in ("loocv", "gcv"):
         heights = getattr(curve, score)
-        values |= {vertex(scale, curve.values, heights, dip) for dip in curve.minima(score)}
-    return score_curve(smoother, sample, sorted(values))
+        values |= {bottom_of_dip(scale, curve.values, heights, dip) for dip in curve.minima(score)}
+    return score_curve(smoother, sample, sorted(values, key=scale.to_axis))
 
 
-def vertex(scale: Scale, values: Floats, heights: Floats, dip: int) -> float:
+def bottom_of_dip(scale: Scale, values: Floats, heights: Floats, dip: int) -> float:
     """The lowest point of the parabola through a dip and its two neighbours."""
     around = slice(max(dip - 1, 0), dip + 2)
     places = np.array([scale.to_axis(value) for value in values[around]])
     if len(places) < 3 or not np.isfinite(heights[around]).all() or not np.diff(places).all():
         return float(values[dip])
-    before, after = np.diff(heights[around]) / np.diff(places)
+    before, after = np.diff(heights[around])
     if not before < 0 < after:
         return float(values[dip])
-    # A parabola's slope is linear, and equals each chord's at that chord's middle.
-    return scale.from_axis(np.interp(0, [before, after], (places[1:] + places[:-1]) / 2))
+    return scale.from_axis(lowest_of_parabola(places, heights[around]))
 
 
-def near_df(
-    curve: ScoreCurve, scale: Scale, df: float, df_of: Callable[[Smoother], float]
-) -> Smoother | None:
-    """Read off the curve, and corrected once if need be; None if the curve falls well short."""
+@cached()
+def nearest_df(sample: Sample, smoother: Smoother, df: float) -> Smoother:
+    """As `with_df`, but a df that is out of reach gives the nearest end of the range.
+
+    Parameters
+    ----------
+    sample : Sample
+        The rows.
+    smoother : Smoother
+        The method.
+    df : float
+        The trace of the smoother matrix.
+    """
+    return search_for_df(smoother, smoother._scored(indexed(sample)), df)[0]
+
+
+def matching_df(
+    sample: Sample, choice: Choice[Smoother], df: float, corrected: bool = True
+) -> Smoother:
+    """A method at about this df, read off its `searched_curve`, so quick enough for a drag.
+
+    Parameters
+    ----------
+    sample : Sample
+        The rows.
+    choice : Choice
+        From `choose`.
+    df : float
+        The trace of the smoother matrix. Well beyond the curve, `nearest_df` searches for it.
+    corrected : bool
+        Fit what was read, and correct it once if it misses.
+    """
+    curve, scale = searched_curve(sample, choice), choice.scale
     spent, first = np.unique(curve.df.round(6), return_index=True)
-    if len(spent) < 2 or df > spent[-1] * (1 if len(curve.sample.design) <= EXACT_UP_TO else 2):
-        return None
+    furthest = spent[-1] if sample.n_distinct <= EXACT_UP_TO else 2 * spent[-1]
+    if len(spent) < 2 or df > furthest:
+        return nearest_df(sample, choice.smoother, df)
     places = np.array([scale.to_axis(value) for value in curve.values[first]])
 
-    def reading(wanted: float) -> Smoother:
+    def read_off(wanted: float) -> Smoother:
         place = PchipInterpolator(np.log(spent), places)(np.log(np.clip(wanted, *spent[[0, -1]])))
-        beyond = scale.doubling * max(
-            np.log2(wanted / spent[-1]), 0
-        )  # There, df goes as 1 / width.
+        # Beyond the curve, df goes as 1 / width.
+        beyond = scale.doubling * max(np.log2(wanted / spent[-1]), 0)
         return curve.smoother.with_value(scale.from_axis(float(place) - beyond))
 
-    guess = reading(df)
-    if df < spent[0] or abs((miss := df / df_of(guess)) - 1) < 0.003:
+    def df_of(smoother: Smoother) -> float:
+        return linear_stand_in(sample, smoother).df
+
+    guess = read_off(df)
+    if not corrected or df < spent[0] or abs((miss := df / df_of(guess)) - 1) < _CLOSE_ENOUGH:
         return guess
-    return min(guess, reading(df * miss), key=lambda one: abs(df_of(one) - df))
+    return min(guess, read_off(df * miss), key=lambda one: abs(df_of(one) - df))

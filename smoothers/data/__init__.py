@@ -1,16 +1,33 @@
-"""Where data comes from: users' files and the built-in examples."""
+"""Where data come from: users' files, the built-in examples, and simulations."""
 
+from smoothers._arrays import as_dates
+from smoothers.data.columns import labels, number_or_date, of_kinds
+from smoothers.data.dataset import Dataset, Recipe, Series
 from smoothers.data.examples import EXAMPLES, Example
 from smoothers.data.reader import read_table
+from smoothers.data.simulated import NOISES, SPREADS, TRUTHS, simulate
+from smoothers.data.skew import skewed_axes
 from smoothers.data.table import MAX_BYTES, MAX_ROWS, Offer, ReadOptions, Table
 
 __all__ = [
     "EXAMPLES",
     "MAX_BYTES",
     "MAX_ROWS",
+    "NOISES",
+    "SPREADS",
+    "TRUTHS",
+    "Dataset",
     "Example",
     "Offer",
     "ReadOptions",
+    "Recipe",
+    "Series",
     "Table",
+    "as_dates",
+    "labels",
+    "number_or_date",
+    "of_kinds",
     "read_table",
+    "simulate",
+    "skewed_axes",
 ]

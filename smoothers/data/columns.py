@@ -12,12 +12,33 @@ BLANK = "(blank)"
 
 
 def of_kinds(frame: pd.DataFrame, kinds: str) -> list[str]:
-    """The columns whose NumPy kind is among these: "iuf" for numbers, "M" for dates."""
+    """The names of the columns that hold some kinds of value.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        The table.
+    kinds : str
+        NumPy's letters for them: "iuf" for numbers, and "M" for dates.
+    """
     return [str(name) for name, dtype in frame.dtypes.items() if dtype.kind in kinds]
 
 
 def labels(column: pd.Series) -> tuple[Ints, "pd.Index[str]"]:
-    """Each row's place in the sorted names of the column's values."""
+    """A column as groups.
+
+    Parameters
+    ----------
+    column : Series
+        Values of any kind. Missing ones make a group of their own.
+
+    Returns
+    -------
+    codes : ndarray
+        Each row's place in `names`.
+    names : Index
+        The distinct values, sorted, as text.
+    """
     codes, values = pd.factorize(column, sort=True)
     names = pd.Index(values).astype(str)
     if column.dtype.kind == "f":
@@ -28,7 +49,17 @@ def labels(column: pd.Series) -> tuple[Ints, "pd.Index[str]"]:
 
 
 def number_or_date(text: str, dated: bool, end: bool = False) -> float:
-    """A typed value, with a date as days since 1970: the start or `end` of the period named."""
+    """A typed value as a number, with a date as days since 1970.
+
+    Parameters
+    ----------
+    text : str
+        Such as "1,250.5" or "2020-04".
+    dated : bool
+        Whether it is a date.
+    end : bool
+        Give the end of the day, month or year named, and not its start.
+    """
     text = text.strip().replace("−", "-")
     try:
         if dated:

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from smoothers._arrays import Bools, Floats, Ints, as_floats, holds_dates
-from smoothers._cache import Memo
 from smoothers.data.columns import labels, number_or_date
-from smoothers.errors import InputError
-from smoothers.inference.notes import rows as count_rows
+from smoothers.errors import InputError, rows_in_words
 from smoothers.sample import Sample
 
 MOST_GROUPS = 12
@@ -19,40 +17,88 @@ Numbers = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Recipe:
-    """Boxes and edits are in the units fitted: days for dates, log₁₀ where a log is taken."""
+    """Which rows and columns of a table to fit, and on what scales.
+
+    Boxes and edits are in the units fitted: days for dates, and log₁₀ where a log is taken.
+
+    Parameters
+    ----------
+    x, y, weight, group : str
+        Column names. There is one curve for each value of `group`.
+    filter : str, optional
+        A column, whose value must pass the next three.
+    keep : tuple of str
+        The values to keep, as `labels` names them.
+    low, high : str, optional
+        The least and the greatest to keep, as typed.
+    logx, logy : bool
+        Take logs to base ten.
+    exclude : tuple of tuples
+        Boxes of points to leave out, each as (left, right, bottom, top).
+    edits : tuple of tuples
+        (row,) removes a row and (row, x, y) moves it. (row, x, y, like) adds the next row, in the
+        group of row `like`.
+    """
 
     x: str
     y: str
     weight: str | None = None
     group: str | None = None
-    filter: str | None = None  # A column, whose value must be in `keep` or from `low` to `high`.
+    filter: str | None = None
     keep: tuple[str, ...] = ()
     low: str | None = None
     high: str | None = None
     logx: bool = False
     logy: bool = False
-    exclude: tuple[Numbers, ...] = ()  # Boxes: left, right, bottom, top.
-    # (row,) removes a row, (row, x, y) moves it, and (row, x, y, like) adds one in like's group.
+    exclude: tuple[Numbers, ...] = ()
     edits: tuple[Numbers, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """One group's rows.
+
+    Attributes
+    ----------
+    label : str
+        The group's name; empty if there are no groups.
+    sample : Sample
+        Its rows, ready to fit.
+    rows : ndarray
+        The table's row for each of the sample's sorted rows.
+    """
+
     label: str
     sample: Sample
-    rows: Ints  # The table's row for each of the sample's sorted rows.
-    remember: Memo
-    recent_fits: Memo  # Few for a large sample, since a robust fit holds whole columns.
+    rows: Ints
 
 
 class Dataset:
-    """`x` and `y` hold every row of the table, and then any added ones, in the units fitted."""
+    """A table, made ready to fit.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        The table.
+    recipe : Recipe
+        What to take from it.
+
+    Attributes
+    ----------
+    series : list of Series
+        One for each group.
+    x, y : ndarray
+        Every row of the table, and then any added ones, in the units fitted.
+    used : ndarray
+        Whether each of those rows is in a sample.
+    notes : list of str
+        How many rows were left out, and why.
+    """
 
     def __init__(self, frame: pd.DataFrame, recipe: Recipe) -> None:
         self.frame, self.recipe = frame, recipe
         self.notes: list[str] = []
         self.added_like: list[int] = []
-        self.remember = Memo()
         self.dated = holds_dates(self._column(recipe.x))
         self.x, self.y = self._numbers(recipe.x), self._numbers(recipe.y)
         self.used: Bools = np.ones(len(frame), bool)
@@ -92,7 +138,7 @@ class Dataset:
 
     def _leave_out(self, rows: Bools, why: str) -> None:
         if count := np.count_nonzero(rows & self.used):
-            self.notes.append(f"Left out {count_rows(int(count))} {why}.")
+            self.notes.append(f"Left out {rows_in_words(int(count))} {why}.")
             self.used &= ~rows
 
     def _passes_filter(self, name: str) -> Bools:
@@ -127,6 +173,13 @@ class Dataset:
                 self.used[int(row)] = False
 
     def in_boxes(self, boxes: Iterable[Numbers]) -> Bools:
+        """Whether each row lies in any box.
+
+        Parameters
+        ----------
+        boxes : iterable of tuples
+            Each is (left, right, bottom, top).
+        """
         inside = np.zeros(len(self.x), bool)
         for left, right, bottom, top in boxes:
             inside |= (left <= self.x) & (self.x <= right) & (bottom <= self.y) & (self.y <= top)
@@ -135,9 +188,7 @@ class Dataset:
     def _split(self, weights: Floats | None) -> list[Series]:
         def series(label: str, rows: Ints) -> Series:
             sample = Sample(self.x[rows], self.y[rows], None if weights is None else weights[rows])
-            return Series(
-                label, sample, rows[sample.order], Memo(96), Memo(2 if sample.n > 1e5 else 16)
-            )
+            return Series(label, sample, rows[sample.order])
 
         rows = np.flatnonzero(self.used)
         if self.recipe.group is None:

@@ -11,7 +11,17 @@ R_LICENCE = "Part of R (GPL-2 | GPL-3)"
 
 @dataclass(frozen=True)
 class Example:
-    """A data set whose column names, `x` and `y`, serve as axis labels."""
+    """A built-in data set.
+
+    Attributes
+    ----------
+    file, title, description, credit, licence : str
+        What it is, and whose.
+    x, y : str
+        Its column names, which serve as axis labels.
+    truth : str, optional
+        The key in `TRUTHS` of the curve that it was simulated from.
+    """
 
     file: str
     title: str
@@ -20,9 +30,10 @@ class Example:
     description: str
     credit: str
     licence: str
-    truth: str | None = None  # The key of the curve that it was simulated from.
+    truth: str | None = None
 
     def frame(self) -> pd.DataFrame:
+        """Its rows."""
         return pd.read_csv(FOLDER / self.file)
 
 

@@ -24,6 +24,13 @@ def read_table(path: str | Path, options: ReadOptions = DETECT) -> Table:
 
     Whatever was skipped or left out is counted in the table's `notes`, and whatever could be read
     another way is among its `offers`. A file that holds no usable table raises `InputError`.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file.
+    options : ReadOptions
+        Whatever should not be detected.
     """
     raw = _load(Path(path))
     if is_zip(raw):

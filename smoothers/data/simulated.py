@@ -29,7 +29,7 @@ TRUTHS = {
 
 
 def _with_gap(uniform: Floats) -> Floats:
-    return 0.75 * uniform + 0.25 * (uniform > 0.5)
+    return 0.75 * uniform + np.where(uniform > 0.5, 0.25, 0)
 
 
 SPREADS: dict[str, Callable[[np.random.Generator, int], Floats]] = {
@@ -51,6 +51,23 @@ NOISES: dict[str, Callable[[Floats, Floats], Floats]] = {
 def simulate(
     truth: str, n: int, noise_sd: float, spread: str, seed: int, noise: str = "constant"
 ) -> tuple[Floats, Floats]:
+    """Sorted x on [0, 1], and y from a known curve.
+
+    Parameters
+    ----------
+    truth : str
+        A key of `TRUTHS`.
+    n : int
+        How many rows.
+    noise_sd : float
+        The noise's standard deviation.
+    spread : str
+        How x is spread, as a key of `SPREADS`.
+    seed : int
+        The same seed gives the same sample.
+    noise : str
+        The kind of noise, as a key of `NOISES`.
+    """
     random = np.random.default_rng(seed)
     x = np.sort(SPREADS[spread](random, n))
     return x, TRUTHS[truth].curve(x) + noise_sd * NOISES[noise](x, random.standard_normal(n))

@@ -3,13 +3,21 @@
 import numpy as np
 
 from smoothers._arrays import Floats
+from smoothers._cache import cached
 from smoothers.data.dataset import Dataset
 
 _CROWDED = 0.15  # The share of an axis that three quarters of the rows may be left with.
 
 
+@cached()
 def skewed_axes(dataset: Dataset) -> list[str]:
-    """Of "x" and "y", those with most rows at the low end, where a log would lose no row."""
+    """Of "x" and "y", those with most rows at the low end, where a log would lose no row.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The rows.
+    """
     open_to_logs = {
         "x": not (dataset.recipe.logx or dataset.dated),
         "y": not dataset.recipe.logy,

@@ -18,18 +18,42 @@ MAX_SHEET_CELLS = 10_000_000
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. None means "detect"."""
+    """How to read a file. None means "detect".
+
+    Parameters
+    ----------
+    sheet : str, optional
+        Of a workbook.
+    separator : str, optional
+        One character. " " stands for any run of spaces.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    header_row : int, optional
+        A line number from 1, or 0 for no header.
+    encoding : str, optional
+        Such as "utf-8" or "cp1251".
+    date_order : {"dmy", "mdy"}, optional
+        For dates such as 03/04/2020.
+    missing : tuple of str or float
+        Markers for missing values, beside the usual ones.
+    missing_in : tuple of (str, float)
+        Markers for one column each, as pairs of a column and a number.
+    keep_stand_ins : bool
+        Take −999 and its like as real values.
+    wide : bool, optional
+        Whether x runs across the header, and each row is a series.
+    """
 
     sheet: str | None = None
-    separator: str | None = None  # one character; " " stands for any run of spaces
-    decimal: str | None = None  # "." or ","
-    header_row: int | None = None  # a line number from 1, or 0 for no header
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
     encoding: str | None = None
-    date_order: str | None = None  # "dmy" or "mdy"
-    missing: tuple[str | float, ...] = ()  # markers for missing values, beside the usual ones
-    missing_in: tuple[tuple[str, float], ...] = ()  # (column, number) pairs: one column's markers
-    keep_stand_ins: bool = False  # take −999 and its like as real values
-    wide: bool | None = None  # x runs across the header, and each row is a series
+    date_order: str | None = None
+    missing: tuple[str | float, ...] = ()
+    missing_in: tuple[tuple[str, float], ...] = ()
+    keep_stand_ins: bool = False
+    wide: bool | None = None
 
     def __post_init__(self) -> None:
         for name, (is_valid, expected) in _RULES.items():
@@ -94,7 +118,19 @@ _RULES: dict[str, tuple[Callable[[object], bool], str]] = {
 
 @dataclass(frozen=True)
 class Offer:
-    """Another way to read the file: `message` says why, and a button `label` applies `options`."""
+    """Another way to read the file.
+
+    Attributes
+    ----------
+    message : str
+        Why it might be right.
+    label : str
+        The words for a button that applies it.
+    options : ReadOptions
+        What to read the file with.
+    column : str, optional
+        The column that it concerns, if only one.
+    """
 
     message: str
     label: str
@@ -107,7 +143,25 @@ Remarks = list[str | Offer]  # what a step of the reader has to say: notes and o
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A file as read. `options` are as resolved; `x` and `y` name a first pair to plot."""
+    """A file as read.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        Its rows, with numbers and dates typed.
+    options : ReadOptions
+        As they were resolved.
+    sheets : tuple of str
+        Those of a workbook.
+    x, y : str
+        A first pair of columns to plot.
+    notes : tuple of str
+        What was skipped or left out.
+    offers : tuple of Offer
+        Other ways to read it.
+    in_utc : tuple of str
+        The columns whose times were converted.
+    """
 
     frame: pd.DataFrame
     options: ReadOptions
@@ -116,4 +170,4 @@ class Table:
     y: str
     notes: tuple[str, ...]
     offers: tuple[Offer, ...]
-    in_utc: tuple[str, ...] = ()  # the columns whose times were converted
+    in_utc: tuple[str, ...] = ()

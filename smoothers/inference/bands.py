@@ -1,39 +1,43 @@
-"""Bands around a fit: the textbook ones, and ones that hold on real data."""
+"""Standard errors and bands: the textbook ones, and ones that hold on real data.
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+The default band is centred on a less biased fit and uses that fit's own variance, which is the
+robust bias correction of Calonico, Cattaneo and Farrell (2018). benchmarks/constants.md measures
+the constants.
+"""
 
 import numpy as np
 from scipy.special import stdtrit
 
 from smoothers._arrays import Floats
 from smoothers._engines.engine import Engine
-from smoothers._engines.local.engine import LocalEngine
-from smoothers._engines.local.widened import Widened
-from smoothers.errors import InputError
+from smoothers.errors import InputError, check_choice
+from smoothers.inference.linear_fit import LinearFit
 
-if TYPE_CHECKING:
-    from smoothers.fit import Fit
-
-KINDS = ("confidence", "prediction", "simultaneous")
+BAND_KINDS = ("confidence", "prediction", "simultaneous")
 # The length of the path that l(x) / ‖l(x)‖ traces, per unit of the fit's df.
 _PATH_PER_DF = 4.0
-_SHAKY = 4  # Times the fit's mean variance.
-_MOST_WIDENING = 3  # What a quadratic costs over a mean, at an edge.
+_SHAKY = 4.0  # Times the fit's mean variance.
+_MOST_WIDENING = 3.0  # What a quadratic costs over a mean, at an edge.
 
 
-def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Floats:
-    if kind not in KINDS:
-        raise InputError(f"kind is {kind!r}. Use one of: {', '.join(KINDS)}.")
-    path = _PATH_PER_DF * fit.df * (kind == "simultaneous")
-    new_row = kind == "prediction"
-    own = _evaluate(fit.engine, fit, at)
+def standard_error(fit: LinearFit, at: Floats, textbook: bool) -> Floats:
+    _, norm = _estimate_and_norm(fit.engine, fit, at)
+    return fit.sigma * norm if textbook else np.sqrt(_variance(fit, at, norm))
+
+
+def band(fit: LinearFit, at: Floats, level: float, kind: str, textbook: bool) -> Floats:
+    check_choice("kind", kind, BAND_KINDS)
+    path = _PATH_PER_DF * fit.sums.df if kind == "simultaneous" else 0
+    own = _estimate_and_norm(fit.engine, fit, at)
     curve = own[0] + fit.sample.centre
     if textbook:
-        variance = fit.sigma**2 * (own[1] ** 2 + new_row)
+        variance = fit.sigma**2 * own[1] ** 2
+        if kind == "prediction":
+            variance += fit.sigma**2
         return _around(curve, variance, multiplier(level, np.array(fit.t_degrees), path))
     times, variance = multiplier(level, fit.noise.degrees(at), path), _variance(fit, at, own[1])
-    if new_row:  # Its error includes the fit's bias, and so do the residuals that measure it.
+    if kind == "prediction":
+        # A new row's error includes the fit's bias, and so do the residuals that measure it.
         return _around(curve, variance + fit.noise.variance(at), times)
     centre, norm = _debiased(fit, at, own)
     lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm), times)
@@ -42,30 +46,19 @@ def band(fit: "Fit", at: Floats, level: float, kind: str, textbook: bool) -> Flo
     return np.array([np.minimum(lower, below), np.maximum(upper, above)])
 
 
-def _variance(fit: "Fit", at: Floats, norm: Floats) -> Floats:
+def _variance(fit: LinearFit, at: Floats, norm: Floats) -> Floats:
     return fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300))
 
 
-def of_higher_order(engine: LocalEngine) -> LocalEngine:
-    """The next even degree, which is the first with less bias away from the edges.
-
-    A cubic's window is often so wide as to be all edge, so it goes one further.
-    """
-    rule, degree = engine.rule, (2, 2, 4, 5)[engine.degree]
-    if isinstance(rule, Widened):
-        rule = replace(rule, degree=degree)
-    return replace(engine, rule=rule, degree=degree)
-
-
-def _evaluate(engine: Engine, fit: "Fit", at: Floats) -> Floats:
+def _estimate_and_norm(engine: Engine, fit: LinearFit, at: Floats) -> Floats:
     """The centred estimate, and ‖l‖."""
     found = engine.evaluate(at, [fit.sample.response], [fit.noise_summand])
     return np.vstack([found.sums, np.sqrt(np.maximum(found.squares, 0))])
 
 
-def _debiased(fit: "Fit", at: Floats, own: Floats) -> Floats:
+def _debiased(fit: LinearFit, at: Floats, own: Floats) -> Floats:
     """The less biased estimate, drawn back towards the fit where too few rows carry it."""
-    better = _evaluate(fit.less_biased, fit, at)
+    better = _estimate_and_norm(fit.less_biased, fit, at)
     shaky = (better[1] ** 2 > _SHAKY * fit.sums.norm / fit.sample.n) | fit.engine.unsupported(at)
     if shaky.any():
         plain = own[:, shaky]
@@ -75,9 +68,9 @@ def _debiased(fit: "Fit", at: Floats, own: Floats) -> Floats:
     return better
 
 
-def slope_band(fit: "Fit", at: Floats, level: float, path: float = 0) -> Floats:
+def slope_band(fit: LinearFit, at: Floats, level: float, path: float = 0) -> Floats:
     found = fit.engine.evaluate(at, [fit.sample.response], [fit.noise_summand], derivative=1)
-    window_rows = np.array(fit.sample.n / fit.df)
+    window_rows = np.array(fit.sample.n / fit.sums.df)
     variance = fit.noise.of_estimate(at, found.squares[0], window_rows)
     return _around(found.sums[0], variance, multiplier(level, fit.noise.degrees(at), path))
 
@@ -88,7 +81,10 @@ def _around(centre: Floats, variance: Floats, times: Floats) -> Floats:
 
 
 def multiplier(level: float, degrees: Floats, path: float = 0) -> Floats:
-    """Student's t, raised by Hotelling's tube formula to cover a whole path of this length."""
+    """Student's t, raised to cover a whole path of this length.
+
+    That is the tube formula (Hotelling, 1939), as Sun and Loader (1994) apply it to smoothers.
+    """
     if not 0 < level < 1:
         raise InputError(f"level is {level:g}. It must lie between 0 and 1, as 0.95 does.")
     if not path:

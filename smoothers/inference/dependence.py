@@ -6,10 +6,16 @@ import numpy as np
 from scipy.special import erfcx
 
 from smoothers._arrays import Floats
+from smoothers._cache import cached
+from smoothers._engines.indexed import IndexedSample
 from smoothers.inference.serial import Serial, serial
-from smoothers.sample import Sample
 
+MEDIAN_SQUARE = 0.455  # Of unit normal noise: the median of chi-square on one degree of freedom.
+# benchmarks/constants.md measures these.
 _FEWEST_DISTINCT = 30  # With fewer, noise that tied rows share cannot be told from the curve.
+_CEILING_ERRORS = 4.0  # Standard errors by which a score may exceed the noise by chance.
+_UNEVEN_GAIN = 0.05  # How much less noise is found by allowing for x, where its steps matter.
+_AGREEMENT_ERRORS = 3.0  # Standard errors by which tied rows must be more alike than the rest.
 
 
 class Dependence(NamedTuple):
@@ -38,20 +44,19 @@ class Dependence(NamedTuple):
         """What one squared residual says about the variance, beside an independent one."""
         return (1 - self.correlation**2) / (1 + self.correlation**2) / self.repeats
 
-    def ceiling(self, sample: Sample, df: float) -> float:
+    def ceiling(self, sample: IndexedSample, df: float) -> float:
         """The most that a fit with these df could score, if it left nothing but this noise."""
         inflation = float(self.inflation(len(sample.design) / max(df, 1)))
-        chance = 4 * (inflation * self.tails / sample.n) ** 0.5 + self.doubt**0.5
+        chance = _CEILING_ERRORS * (inflation * self.tails / sample.n) ** 0.5 + self.doubt**0.5
         rounding = 1e-9 * sample.variance + 1e-300
         return self.variance * (1 + inflation * df / sample.n + chance) + rounding
 
 
-def dependence(sample: Sample) -> Dependence:
-    return sample.remember("dependence", lambda: _measure(sample))
-
-
 def pseudo_residuals(x: Floats, y: Floats, weight: Floats | None = None) -> Floats:
-    """Each inner y less the line through its two neighbours, scaled to the noise's variance."""
+    """Each inner y less the line through its two neighbours, scaled to the noise's variance.
+
+    From Gasser, Sroka and Jennen-Steinmetz (1986).
+    """
     right = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
     left = 1 - right
     if weight is None:
@@ -61,7 +66,8 @@ def pseudo_residuals(x: Floats, y: Floats, weight: Floats | None = None) -> Floa
     return (y[1:-1] - left * y[:-2] - right * y[2:]) / np.sqrt(spread)
 
 
-def _measure(sample: Sample) -> Dependence:
+@cached()
+def dependence(sample: IndexedSample) -> Dependence:
     design, means = sample.design, sample.means
     weight = sample.weight.values if design.tied or sample.weighted else None
     squares = pseudo_residuals(design.x, means, weight) ** 2
@@ -74,7 +80,7 @@ def _measure(sample: Sample) -> Dependence:
     if len(design) < _FEWEST_DISTINCT:
         return Dependence(copies, 0.0, 0.0, independent, independent)
     # Uneven steps along a steep curve look like a random walk, until x is taken into account.
-    uneven = squares.mean() < 0.95 * _differences(means, weight, order=2).mean()
+    uneven = squares.mean() < (1 - _UNEVEN_GAIN) * _differences(means, weight, order=2).mean()
     rho, doubt = Serial() if uneven else serial(means)
     shares = squares / (between or 1)
     tails = max(1, len(shares) * (shares @ shares) / 3)
@@ -85,14 +91,15 @@ def _measure(sample: Sample) -> Dependence:
     return Dependence(repeats, rho, doubt, variance, independent, tails)
 
 
-def _copies(sample: Sample) -> int:
+def _copies(sample: IndexedSample) -> int:
     """How many times every row was entered."""
     design = sample.design
     copies = np.gcd.reduce(np.diff(design.starts)) if design.tied else 1
     for stop in (design.starts[1], sample.n):  # The first x usually settles it.
         if copies > 1:
-            rows = design.row_x[:stop] + 1j * sample.centred_y[:stop]
-            copies = np.gcd.reduce(np.unique(rows, return_counts=True)[1])
+            # As complex numbers, pairs sort many times faster than as rows of a matrix.
+            pairs = design.row_x[:stop] + 1j * sample.centred_y[:stop]
+            copies = np.gcd.reduce(np.unique(pairs, return_counts=True)[1])
     return int(copies)
 
 
@@ -103,11 +110,12 @@ def _differences(means: Floats, weight: Floats | None, order: int) -> Floats:
     return np.diff(means, order) ** 2 / spread
 
 
-def _tied_rows_agree(sample: Sample, squares: Floats, within: float, copies: int) -> bool:
+def _tied_rows_agree(sample: IndexedSample, squares: Floats, within: float, copies: int) -> bool:
     """Whether rows at one x are clearly more alike than the means at neighbouring x suggest."""
     distinct = len(sample.design)
     spare = sample.n / copies - distinct
     rough = _differences(sample.means, sample.weight.values, order=4)
     # Medians and the lesser of two measures, so that neither jumps nor bends count as noise.
-    between = min(np.median(rough), np.median(squares)) / 0.455
-    return bool(between > within / spare * np.exp(3 * np.sqrt(8 / distinct + 2 / spare)))
+    between = min(np.median(rough), np.median(squares)) / MEDIAN_SQUARE
+    error_of_log_ratio = np.sqrt(8 / distinct + 2 / spare)
+    return bool(between > within / spare * np.exp(_AGREEMENT_ERRORS * error_of_log_ratio))

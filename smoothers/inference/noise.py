@@ -9,6 +9,10 @@ from smoothers.inference.outliers import without_spikes
 
 _BINS = 48
 _CENTRES = (np.arange(_BINS) + 0.5) / _BINS
+# benchmarks/constants.md measures these. Widths are shares of the rows.
+_WIDTH = 0.55  # Times n^(−1/3).
+_LEAST_WIDTH = 0.03
+_LEAST_SPARE = 1 / 3  # Of the residual df that the correlation leaves, by a cruder count.
 # Doubt beyond this comes from a curve that mimics correlation, which widens the band already.
 _MOST_DOUBT = 0.25
 
@@ -21,12 +25,12 @@ class LocalNoise:
         self.dependence = dependence(without_spikes(self.sample)[0])
         rss, spare = _binned(sums, self.dependence)
         worth = self.dependence.worth
-        width = max(0.03, 0.55 * (spare.sum() * worth) ** (-1 / 3))
+        width = max(_LEAST_WIDTH, _WIDTH * (spare.sum() * worth) ** (-1 / 3))
         kernel = np.exp(-0.5 * ((_CENTRES[:, None] - _CENTRES) / width) ** 2)
         first = kernel @ rss / (kernel @ spare) + 1e-300
         # Smoothing what the first pass left over, as a ratio, restores peaks and slopes.
         self._variance = first * (kernel @ (rss / first)) / (kernel @ spare)
-        # Satterthwaite: the variance of a log variance is 2 / degrees, and such variances add.
+        # The variance of a log variance is 2 / degrees, and these add (Satterthwaite, 1946).
         doubt = 2 / worth * (kernel**2 @ spare) / (kernel @ spare) ** 2
         self._degrees = np.maximum(2 / (doubt + min(self.dependence.doubt, _MOST_DOUBT)), 1)
 
@@ -52,7 +56,7 @@ def _binned(sums: RowSums, noise: Dependence) -> tuple[Floats, Floats]:
     spent -= partial.norm * noise.inflation(distinct / sums.norm)
     # Where correlation is strong that difference is too inexact to be let near zero.
     least = (1 - noise.correlation) / noise.repeats * (partial.rows - 2 * partial.df + partial.norm)
-    spare = np.maximum(partial.rows - spent, least / 3)
+    spare = np.maximum(partial.rows - spent, _LEAST_SPARE * least)
     if spare.sum() < 1e-3:
         # A curve through every row leaves no residuals, so go by differences of y.
         even = np.full(_BINS, (sample.n - 2 or np.nan) / 2 / _BINS)

@@ -1,4 +1,7 @@
-"""The degrees of freedom of the textbook band: δ₁² / δ₂, with δₖ = tr ((I − S)(I − S)ᵀ)ᵏ."""
+"""The degrees of freedom of the textbook band: δ₁² / δ₂, with δₖ = tr ((I − S)(I − S)ᵀ)ᵏ.
+
+From Cleveland (1979).
+"""
 
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -7,8 +10,8 @@ import numpy as np
 
 from smoothers._arrays import Floats
 from smoothers._engines.engine import Engine
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import EXACT_UP_TO, RowSums
-from smoothers.sample import Sample
 
 _HEIGHT = 128
 
@@ -49,7 +52,7 @@ def t_degrees(sums: RowSums) -> float:
     return float(first**2 / second)
 
 
-def _strip(engine: Engine, sample: Sample, rows: np.ndarray, scales: Floats) -> _Strip:
+def _strip(engine: Engine, sample: IndexedSample, rows: np.ndarray, scales: Floats) -> _Strip:
     x = sample.design.x
     reach = engine.reach(x[rows])
     start = int(np.searchsorted(x, (x[rows] - reach).min()))

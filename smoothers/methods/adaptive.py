@@ -3,20 +3,23 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from smoothers._engines.adaptive.engine import BlendEngine
+from numpy.typing import ArrayLike
+
+from smoothers._base.scale import Scale
+from smoothers._engines.adaptive.engine import Blend, BlendEngine
 from smoothers._engines.adaptive.fine import fine_engine
 from smoothers._engines.adaptive.modes import FREE, weighted_basis
 from smoothers._engines.engine import Engine
-from smoothers._scale import Scale
+from smoothers._engines.indexed import IndexedSample
+from smoothers.errors import check_positive
 from smoothers.fit import Fit
 from smoothers.inference.dependence import dependence
 from smoothers.inference.outliers import without_spikes
-from smoothers.sample import Sample
-from smoothers.selection.blending import Blend
 from smoothers.selection.learning import MOST_BLENDED_KNOTS, knots_for, learn
-from smoothers.smoother import Smoother, check_positive
+from smoothers.smoother import Smoother
 
-_STIFFEST = 20
+# benchmarks/constants.md measures these.
+_STIFFEST = 20.0
 _UNDERSMOOTHING = 1.65  # The band is centred on a fit with this many times the df.
 
 
@@ -25,10 +28,18 @@ class AdaptiveSpline(Smoother):
     """An average of penalised splines, weighted by how well each explains the data.
 
     The curve stiffens where x is sparse or the noise is large, and loosens where the data bend.
-    A larger stiffness is smoother: the fit spends about 2 + 1 / stiffness df.
+    Each spline is a P-spline (Eilers and Marx, 1996), and counts by its restricted likelihood
+    (Wahba, 1985).
 
-    How the splines are blended is learnt from y. The smoother that `select` returns, and a fit's
-    own, carry that `blend` with them, so on other data they are linear smoothers like the rest.
+    Parameters
+    ----------
+    stiffness : float, optional
+        Larger is smoother: the fit spends about 2 + 1 / stiffness df. None chooses it from the
+        data.
+    blend : optional
+        How the splines are averaged, which is learnt from y. The smoother that `select` returns,
+        and a fit's own, carry it with them, so on other data they are linear smoothers like the
+        rest.
     """
 
     stiffness: float | None = None
@@ -46,23 +57,7 @@ class AdaptiveSpline(Smoother):
     def __post_init__(self) -> None:
         check_positive("stiffness", self.stiffness)
 
-    def adapted_to(self, sample: Sample) -> Self:
-        return replace(self, blend=learn(sample).blend)
-
-    def own_choice(self, sample: Sample) -> Self | None:
-        blend, complete = learn(sample)
-        # The likelihood takes too much of a sharp curve for correlated noise; a score does not.
-        if not complete or dependence(without_spikes(sample)[0]).correlation:
-            return None
-        return self.with_value(blend.stiffness)
-
-    def _fit(self, sample: Sample) -> Fit:
-        return Fit(self.with_room(sample, 0), sample)
-
-    def with_room(self, sample: Sample, df: float) -> Self:
-        return self if self.blend else self.adapted_to(sample)
-
-    def engine(self, sample: Sample) -> Engine:
+    def _engine(self, sample: IndexedSample) -> Engine:
         stiffness, blend = self._chosen(), self.blend or learn(sample).blend
         df = FREE + 1 / stiffness
         knots = max(knots_for(sample, df), min(blend.knots, len(sample.design)))
@@ -70,9 +65,44 @@ class AdaptiveSpline(Smoother):
             return fine_engine(sample, knots, df)
         return BlendEngine(weighted_basis(sample, knots, blend.profile), blend, stiffness)
 
-    def less_biased(self, sample: Sample) -> Engine:
+    def _less_biased(self, sample: IndexedSample) -> Engine:
         df = _UNDERSMOOTHING * (FREE + 1 / self._chosen())
-        return self.with_value(1 / (df - FREE)).engine(sample)
+        return self.with_value(1 / (df - FREE))._engine(sample)
 
-    def scale(self, sample: Sample, df: float) -> Scale:
+    def _scale(self, sample: IndexedSample, df: float) -> Scale:
         return Scale(1 / max(min(df, len(sample.design)) - FREE, 0.5), _STIFFEST)
+
+    def _adapted_to(self, sample: IndexedSample) -> Self:
+        return replace(self, blend=learn(sample).blend)
+
+    def _own_choice(self, sample: IndexedSample) -> Self | None:
+        blend, complete = learn(sample)
+        # The likelihood takes too much of a sharp curve for correlated noise; a score does not.
+        if not complete or dependence(without_spikes(sample)[0]).correlation:
+            return None
+        return self.with_value(blend.stiffness)
+
+    def _with_room(self, sample: IndexedSample, df: float) -> Self:
+        return self if self.blend else self._adapted_to(sample)
+
+
+def smooth(x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Fit[AdaptiveSpline]:
+    """A first curve: the adaptive spline, with everything chosen from the data.
+
+    It is the curve that a file opens on.
+
+    Parameters
+    ----------
+    x, y, weights : array_like
+        As for `Sample`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> x = np.linspace(0, 6, 300)
+    >>> fit = smooth(x, np.sin(x) + np.random.default_rng(0).normal(0, 0.2, 300))
+    >>> lower, upper = fit.band(2)
+    >>> bool(lower < np.sin(2) < upper)
+    True
+    """
+    return AdaptiveSpline().fit(x, y, weights)

@@ -2,20 +2,29 @@
 
 from dataclasses import dataclass
 
+from smoothers._base.scale import Scale
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.local.engine import LocalEngine
 from smoothers._engines.local.windows import Neighbours
-from smoothers._scale import Scale
-from smoothers.errors import InputError
-from smoothers.inference.bands import of_higher_order
-from smoothers.sample import Sample
-from smoothers.smoother import Smoother, check_positive
+from smoothers.errors import InputError, check_positive
+from smoothers.smoother import Smoother
+
+# In the same window a quadratic would make the band half as wide again. benchmarks/constants.md
+# measures it.
+_BAND_WINDOW = 1.2
 
 
 @dataclass(frozen=True)
 class KNearest(Smoother):
-    """The weighted mean of the k nearest y. Rows tied at the k-th distance share what is left.
+    """The weighted mean of the k nearest y (Stone, 1977).
 
-    A larger k is smoother. The curve is a staircase, and is flat near each end of the data.
+    Rows tied at the k-th distance share the places that are left. The curve is a staircase, and
+    is flat near each end of the data.
+
+    Parameters
+    ----------
+    k : int, optional
+        How many rows. Larger is smoother. None chooses it from the data.
     """
 
     k: int | None = None
@@ -32,15 +41,15 @@ class KNearest(Smoother):
                 raise InputError(f"k is {self.k:g}. It must be a whole number.")
             object.__setattr__(self, "k", int(self.k))
 
-    def engine(self, sample: Sample) -> LocalEngine:
+    def _engine(self, sample: IndexedSample) -> LocalEngine:
         if (k := int(self._chosen())) > sample.n:
             raise InputError(f"k is {k:,} but there are {sample.n:,} rows. Use at most that many.")
         return LocalEngine(sample, Neighbours(k), degree=0)
 
-    def less_biased(self, sample: Sample) -> LocalEngine:
-        # In the same window a quadratic would make the band half as wide again.
-        wider = min(round(1.2 * self._chosen()), sample.n)
-        return of_higher_order(KNearest(wider).engine(sample))
+    def _less_biased(self, sample: IndexedSample) -> LocalEngine:
+        wider = min(round(_BAND_WINDOW * self._chosen()), sample.n)
+        return self.with_value(wider)._engine(sample).of_higher_order()
 
-    def scale(self, sample: Sample, df: float) -> Scale:
-        return Scale(max(1, int(sample.n / max(2, min(df, len(sample.design))))), sample.n, step=1)
+    def _scale(self, sample: IndexedSample, df: float) -> Scale:
+        reachable = max(2, min(df, len(sample.design)))
+        return Scale(max(1, int(sample.n / reachable)), sample.n, step=1)

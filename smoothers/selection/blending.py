@@ -6,34 +6,17 @@ import numpy as np
 from scipy.special import expit, log_expit, softmax
 
 from smoothers._arrays import Floats
+from smoothers._engines.adaptive.engine import Blend, Part
 from smoothers._engines.adaptive.modes import FREE, Profile, WeightedBasis, weighted_basis
 from smoothers._engines.adaptive.penalties import PRIORS, Prior
+from smoothers._engines.indexed import IndexedSample
 from smoothers.inference.dependence import Dependence
-from smoothers.sample import Sample
 
 _NEGLIGIBLE = 1e-6
-_PRICE_OF_A_DF = 3  # Mallows's is 2, but chance favours the rougher of two fits.
-
-
-class Part(NamedTuple):
-    """One prior's splines. Each λ is given by its df, so that it means the same on any basis."""
-
-    prior: Prior
-    spent: tuple[float, ...]  # df beyond the free modes, as multiples of the blend's mean.
-    shares: tuple[float, ...]
-
-
-class Blend(NamedTuple):
-    """All that was learnt from y. With this fixed, the spline is a linear smoother."""
-
-    parts: tuple[Part, ...]
-    profile: Profile
-    knots: int
-    stiffness: float  # The one that the likelihood favours.
-
-    @property
-    def df(self) -> float:
-        return FREE + 1 / self.stiffness
+# benchmarks/constants.md measures these.
+_TEMPERING = 0.5
+_SAY_OF_CP = 0.125
+_PRICE_OF_A_DF = 3.0  # Mallows's (1973) is 2, but chance favours the rougher of two fits.
 
 
 class _Posterior(NamedTuple):
@@ -47,14 +30,13 @@ class _Posterior(NamedTuple):
     variance: float
 
 
-def blend_of(sample: Sample, noise: Dependence, knots: int, profile: Profile) -> Blend:
+def blend_of(sample: IndexedSample, noise: Dependence, knots: int, profile: Profile) -> Blend:
     weighted = weighted_basis(sample, knots, profile)
     found = [_posterior(weighted, sample, noise, prior) for prior in PRIORS]
     variance = min(one.variance for one in found) * noise.repeats
     # No prior is true, so the evidence is tempered, and Mallows's Cp of the mean fit has a say.
-    scores = [
-        one.log_evidence / 2 - (one.rss / variance + _PRICE_OF_A_DF * one.df) / 8 for one in found
-    ]
+    cp = np.array([one.rss / variance + _PRICE_OF_A_DF * one.df for one in found])
+    scores = _TEMPERING * np.array([one.log_evidence for one in found]) - _SAY_OF_CP * cp
     shares = [share * one.shares for share, one in zip(softmax(scores), found, strict=True)]
     shares = [np.where(row > _NEGLIGIBLE, row, 0) for row in shares]
     total = sum(row.sum() for row in shares)
@@ -68,7 +50,7 @@ def blend_of(sample: Sample, noise: Dependence, knots: int, profile: Profile) ->
 
 
 def _posterior(
-    weighted: WeightedBasis, sample: Sample, noise: Dependence, prior: Prior
+    weighted: WeightedBasis, sample: IndexedSample, noise: Dependence, prior: Prior
 ) -> _Posterior:
     """From the restricted likelihood (Wahba, 1985), and a prior that is flat in log df."""
     modes = weighted.modes(prior.penalty)

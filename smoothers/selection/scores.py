@@ -1,80 +1,121 @@
 """Scores that estimate prediction error, at one smoothing or along a range of them."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from smoothers._arrays import Floats, Ints, as_floats
-from smoothers._cache import Memo
-from smoothers._engines.sums.all_rows import EXACT_UP_TO, sum_over_rows
+from smoothers._base.method import Method
+from smoothers._cache import cached
+from smoothers._engines.indexed import IndexedSample
+from smoothers._engines.sums.all_rows import EXACT_UP_TO, RowSums, sum_over_rows
 from smoothers.inference.dependence import dependence
 from smoothers.inference.outliers import without_spikes
-from smoothers.sample import Sample
+from smoothers.sample import Sample, indexed
 
-if TYPE_CHECKING:
-    from smoothers.smoother import Smoother
+S = TypeVar("S", bound=Method, covariant=True)
+T = TypeVar("T", bound=Method)
 
+# benchmarks/constants.md measures these.
 _FIRST_REACH = 100
 _SURCHARGE = 0.3  # On GCV's price of 2 per df, because its chance minima are all on the rough side.
+_GUARD_GROWTH = 0.1
 
 
 class Scores(NamedTuple):
+    """One smoothing's scores, as the choice and the score curves use them.
+
+    Attributes
+    ----------
+    df : float
+        tr S.
+    training : float
+        RSS / n.
+    loocv : float
+        As `Fit.loocv`, but without any lone row far from the rest, which would decide it.
+    gcv : float
+        As `Fit.gcv`.
+    """
+
     df: float
     training: float
     loocv: float
     gcv: float
 
 
-def scores(smoother: "Smoother", sample: Sample) -> Scores:
-    def compute() -> Scores:
-        sums = sum_over_rows(smoother.engine(sample), sample, with_norm=False)
-        return Scores(sums.df, sums.rss / sample.n, sums.loocv, sums.gcv)
-
-    return sample.remember("scores", lambda: Memo(4096))(smoother, compute)
+def scores_from(sums: RowSums) -> Scores:
+    return Scores(sums.df, sums.rss / sums.sample.n, sums.loocv, sums.gcv)
 
 
-@dataclass(frozen=True)
-class ScoreCurve:
-    """Scores at each of `values`, computed when first asked for. All are in units of y²."""
+@cached(size=4096)
+def scores(sample: IndexedSample, method: Method) -> Scores:
+    return scores_from(sum_over_rows(method._engine(sample), sample, with_norm=False))
 
-    smoother: "Smoother"
-    sample: Sample
-    values: Floats
+
+class ScoreCurve(Generic[S]):
+    """Scores along a range of smoothings, as `score_curve` returns them.
+
+    They are computed when first asked for, and are in units of y².
+
+    Attributes
+    ----------
+    smoother : Smoother
+        The method.
+    values : ndarray
+        The amounts of smoothing. Each score has one entry for each.
+    """
+
+    def __init__(self, smoother: S, _sample: IndexedSample, values: Floats) -> None:
+        self.smoother, self._sample, self.values = smoother, _sample, values
+
+    def __repr__(self) -> str:
+        return f"<ScoreCurve: {self.smoother.name}, {len(self.values)} values>"
+
+    @property
+    def smoothers(self) -> list[S]:
+        """The method at each of the values."""
+        return [self.smoother.with_value(float(value)) for value in self.values]
 
     @cached_property
     def _table(self) -> Floats:
-        rows = [scores(self.smoother.with_value(float(v)), self.sample) for v in self.values]
+        rows = [scores(self._sample, smoother) for smoother in self.smoothers]
         return np.array(rows).reshape(-1, len(Scores._fields)).T
 
     @property
     def df(self) -> Floats:
+        """tr S."""
         return self._table[0]
 
     @property
     def training(self) -> Floats:
+        """RSS / n."""
         return self._table[1]
 
     @property
     def loocv(self) -> Floats:
+        """The mean of (rᵢ / (1 − Sᵢᵢ))², without any lone row far from the rest."""
         return self._table[2]
 
     @property
     def gcv(self) -> Floats:
+        """(RSS / n) / (1 − df / n)² (Craven and Wahba, 1979)."""
         return self._table[3]
 
     @property
     def aicc(self) -> Floats:
-        """exp(AICc − 1), for Hurvich, Simonoff and Tsai's corrected AIC."""
-        return _penalised(self.training, _aicc_penalty(self.df, self.sample.n))
+        """exp(AICc − 1), for the corrected AIC of Hurvich, Simonoff and Tsai (1998)."""
+        return _penalised(self.training, _aicc_penalty(self.df, self._sample.n))
 
     @cached_property
     def auto(self) -> Floats:
-        """GCV with tr SR for tr S, lone outliers tamed, and a guard against interpolating."""
-        tamed, _ = without_spikes(self.sample)
-        curve = self if tamed is self.sample else ScoreCurve(self.smoother, tamed, self.values)
+        """The default rule's score: GCV with tr SR for tr S (Altman, 1990).
+
+        R is the noise's correlation matrix. Lone outliers are tamed, and interpolation costs more.
+        """
+        tamed, _ = without_spikes(self._sample)
+        curve = self if tamed is self._sample else ScoreCurve(self.smoother, tamed, self.values)
         noise, df = dependence(tamed), curve.df
         spent = noise.inflation(len(tamed.design) / df) * df / tamed.n
         with np.errstate(invalid="ignore", divide="ignore"):
@@ -82,12 +123,21 @@ class ScoreCurve:
             return _penalised(curve.training, price + _guard(df, tamed.n / noise.repeats))
 
     def minima(self, score: str) -> Ints:
-        """The places in `values` of a score's local minima, lowest first, without mere jitter."""
+        """The places in `values` of a score's local minima, lowest first, without mere jitter.
+
+        Parameters
+        ----------
+        score : {"loocv", "gcv", "aicc", "auto"}
+            Which score.
+        """
         heights = getattr(self, score)
         padded = np.pad(heights, 2, constant_values=np.inf)
         lowest = np.lib.stride_tricks.sliding_window_view(padded, 5).argmin(axis=1) == 2
         places = np.flatnonzero(lowest & np.isfinite(heights))
         return places[np.argsort(heights[places], kind="stable")]
+
+    def _at(self, values: ArrayLike) -> "ScoreCurve[S]":
+        return ScoreCurve(self.smoother, self._sample, np.array(values))
 
 
 def _aicc_penalty(df: Floats, rows: float) -> Floats:
@@ -98,7 +148,7 @@ def _aicc_penalty(df: Floats, rows: float) -> Floats:
 def _guard(df: Floats, rows: float) -> Floats:
     """Next to nothing, until few residuals are left to judge by: then GCV is mostly chance."""
     per_residual = df / np.maximum(rows - df, 1)
-    return _aicc_penalty(df, rows) - 2 * per_residual + 0.1 * per_residual**2
+    return _aicc_penalty(df, rows) - 2 * per_residual + _GUARD_GROWTH * per_residual**2
 
 
 def _penalised(training: Floats, log_penalty: Floats) -> Floats:
@@ -106,16 +156,30 @@ def _penalised(training: Floats, log_penalty: Floats) -> Floats:
     return np.where(usable, training * np.exp(np.where(usable, log_penalty, 0)), np.inf)
 
 
-def first_reach(sample: Sample) -> float:
+def first_reach(sample: IndexedSample) -> float:
     """The df up to which a scan starts out: all of them, where that is cheap."""
     return 2 * len(sample.design) if len(sample.design) <= EXACT_UP_TO else _FIRST_REACH
 
 
-def score_curve(
-    smoother: "Smoother", sample: Sample, values: ArrayLike | None = None
-) -> ScoreCurve:
-    """df, LOOCV, GCV and the other scores at each value; by default, from rough to smooth."""
-    sample = smoother.scored(sample)
+def score_curve(smoother: T, sample: Sample, values: ArrayLike | None = None) -> ScoreCurve[T]:
+    """df, LOOCV, GCV and the other scores along a range of smoothings.
+
+    Parameters
+    ----------
+    smoother : Smoother
+        The method.
+    sample : Sample
+        The rows.
+    values : array_like, optional
+        The amounts of smoothing. By default, a grid from rough to smooth.
+
+    Examples
+    --------
+    >>> from smoothers import KNearest
+    >>> score_curve(KNearest(), Sample(np.arange(12) ** 2, np.ones(12)), [2, 3, 6]).df.round(6)
+    array([6., 4., 2.])
+    """
+    scored = smoother._scored(indexed(sample))
     if values is None:
-        values = smoother.scale(sample, first_reach(sample)).grid()
-    return ScoreCurve(smoother, sample, as_floats(values, "values").reshape(-1))
+        values = smoother._scale(scored, first_reach(scored)).grid()
+    return ScoreCurve(smoother, scored, as_floats(values, "values").reshape(-1))

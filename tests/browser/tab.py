@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 from benchmarks.driving import settle
 
-GRAPH = "document.querySelector(`#${slot} .js-plotly-plot`)"
+GRAPH = "document.querySelector(`${panel ? `[data-panel=${panel}]` : '#fit-plot'} .graph`)"
 
 
 class Tab:
@@ -71,29 +71,29 @@ class Tab:
         self.page.wait_for_function("() => location.search === `?${smoothscope.link}`")
         return {key: given[-1] for key, given in parse_qs(self.page.url.partition("?")[2]).items()}
 
-    def curve(self, name="Fit", slot="fit-plot"):
-        script = f"([slot, name]) => [...{GRAPH}.data.find((trace) => trace.name === name).y]"
-        return self.page.evaluate(script, [slot, name])
+    def curve(self, name="Fit", panel=None):
+        script = f"([panel, name]) => [...{GRAPH}.data.find((trace) => trace.name === name).y]"
+        return self.page.evaluate(script, [panel, name])
 
-    def pixel(self, x, y, slot="fit-plot"):
-        script = f"""([slot, x, y]) => {{
+    def pixel(self, x, y, panel=None):
+        script = f"""([panel, x, y]) => {{
             const {{ xaxis, yaxis }} = {GRAPH}._fullLayout;
             const box = {GRAPH}.getBoundingClientRect();
             const [left, top] = [box.left + xaxis._offset, box.top + yaxis._offset];
             return [left + xaxis.d2p(x), top + yaxis.d2p(y)];
         }}"""
-        return self.page.evaluate(script, [slot, x, y])
+        return self.page.evaluate(script, [panel, x, y])
 
-    def drag(self, start, end, slot="fit-plot"):
-        self.page.mouse.move(*self.pixel(*start, slot))
+    def drag(self, start, end, panel=None):
+        self.page.mouse.move(*self.pixel(*start, panel))
         self.page.mouse.down()
-        self.page.mouse.move(*self.pixel(*end, slot), steps=6)
+        self.page.mouse.move(*self.pixel(*end, panel), steps=6)
         self.page.mouse.up()
         return self.settled()
 
-    def count_redraws(self, slot):
-        script = f"""(slot) => {{
-            (window.redraws ??= {{}})[slot] = 0;
-            {GRAPH}.on("plotly_react", () => redraws[slot]++);
+    def count_redraws(self, panel):
+        script = f"""(panel) => {{
+            (window.redraws ??= {{}})[panel] = 0;
+            {GRAPH}.on("plotly_react", () => redraws[panel]++);
         }}"""
-        self.page.evaluate(script, slot)
+        self.page.evaluate(script, panel)

@@ -3,7 +3,6 @@ import socket
 import pytest
 
 from benchmarks.driving import SERVE, grab_slider, serving
-from layouts.panels.panel import SLOTS
 
 
 @pytest.mark.parametrize(
@@ -11,8 +10,8 @@ from layouts.panels.panel import SLOTS
 )
 def test_the_picture_follows_a_drag_and_settles_on_its_last_value(new_tab, link):
     tab = new_tab().open(link)
-    for slot in SLOTS[:3]:
-        tab.count_redraws(slot)
+    for panel in tab.page.locator(".panel").all():
+        tab.count_redraws(panel.get_attribute("data-panel"))
     left, width, height = grab_slider(tab.page)
     for step in range(60):
         tab.page.mouse.move(left + width * (0.3 + step / 120), height)
@@ -53,7 +52,7 @@ def test_the_probe_moves_by_drag_by_key_and_by_typing(tab):
 
 
 def test_a_click_on_the_score_curve_chooses_the_smoothing(tab):
-    tab.open().page.mouse.click(*tab.pixel(0.5, 0.15, "third-plot"))
+    tab.open().page.mouse.click(*tab.pixel(0.5, 0.15, "scores"))
     assert float(tab.settled().page.input_value("#typed")) == pytest.approx(0.5, rel=0.03)
 
 

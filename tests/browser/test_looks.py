@@ -74,12 +74,10 @@ def test_every_plots_formula_renders(tab):
     tab.open()
     seen = set()
     for link in [*PAGES, "method=loess", "method=knn", "method=spline", "kernel=gaussian"]:
-        for place, (_, _, formula, _) in enumerate(
-            visit(tab, link).page.evaluate("smoothscope.parts.headings")
-        ):
-            if formula and formula not in seen:
+        for panel in visit(tab, link).page.evaluate("smoothscope.fragments.view.panels"):
+            if (formula := panel.get("formula")) and formula not in seen:
                 seen.add(formula)
-                tab.page.locator("[data-do=formula]").nth(place).click()
+                tab.page.click(f"[data-panel={panel['name']}] [data-do=formula]")
                 assert_typeset(tab.settled().page, "#formula", formula)
                 tab.click("Close")
     assert len(seen) > 12

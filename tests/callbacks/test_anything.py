@@ -5,14 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from callbacks.changes import ACTIONS
+from callbacks.protocol import Box, MovedPoint, Point, Request
 from callbacks.respond import respond
-from layouts.state.link import KEYS
-from smoothers.data import EXAMPLES
-from smoothers.data.simulated import NOISES, SPREADS, TRUTHS
-from smoothers.inference.bands import KINDS
-from smoothers.kernels import KERNELS
-from smoothers.methods import METHODS
-from smoothers.selection.rules import RULES
+from layouts.state.keys import KEYS
+from smoothers import BAND_KINDS, KERNELS, METHODS, RULES
+from smoothers.data import EXAMPLES, NOISES, SPREADS, TRUTHS
 from tests.layouts.test_views import PAGES
 from tests.visitor import Visitor
 
@@ -26,13 +23,17 @@ JSON = st.recursive(
     ),
     max_leaves=5,
 )
+GESTURES = st.one_of(
+    st.fixed_dictionaries(dict.fromkeys(kind._fields, EXTREMES))
+    for kind in (Box, Point, MovedPoint)
+)
 SETTINGS = st.fixed_dictionaries(
     {"method": st.sampled_from(list(METHODS))},
     optional={
         "kernel": st.sampled_from(list(KERNELS)),
         "degree": st.integers(0, 3),
         "by": st.sampled_from(list(RULES)),
-        "band": st.sampled_from(KINDS),
+        "band": st.sampled_from(BAND_KINDS),
         "knots": st.sampled_from([4, 9, 5000]),
         **dict.fromkeys(["robust", "textbook", "logx", "logy"], st.integers(0, 1)),
         **dict.fromkeys(["smooth", "df", "x0"], EXTREMES),
@@ -54,8 +55,15 @@ CELLS = EXTREMES | st.integers(0, 3) | st.sampled_from(["", "NA", "a", "2020-01-
 
 
 def check(visitor):
-    assert "fault" not in visitor.message
-    assert visitor.parts["readout"]
+    """A fault raises, through the handler in conftest.py."""
+    refused = visitor.reply.stale or visitor.panels == ["notice"]
+    assert visitor.message if refused else visitor.has_drawn_every_panel()
+
+
+def test_a_fault_in_a_panel_fails_these_tests(visitor, monkeypatch):
+    monkeypatch.setattr("layouts.panels.layers.kernel_axis", lambda *kernels: 1 / 0)
+    with pytest.raises(AssertionError, match="Could not draw the fit view"):
+        visitor.open("n=21&seed=987")
 
 
 def link_of(*keys):
@@ -73,7 +81,8 @@ def test_any_state(shared_supply, sample, chosen, page):
 @settings(max_examples=200)
 @given(
     st.lists(
-        st.tuples(st.sampled_from([*ACTIONS, *KEYS, "open", "export"]), JSON).map(list), max_size=4
+        st.tuples(st.sampled_from([*ACTIONS, *KEYS, "open", "export"]), JSON | GESTURES).map(list),
+        max_size=4,
     )
 )
 def test_any_changes(shared_supply, changes):
@@ -98,4 +107,4 @@ def test_any_table(shared_supply, rows, chosen, page, third):
     "request_", [None, [], {"link": 3, "changes": "x", "shown": [], "token": {}}]
 )
 def test_a_malformed_request_gets_the_opening_picture(shared_supply, request_):
-    assert respond(request_, shared_supply)["link"] == "data=sine"
+    assert respond(Request.from_json(request_), shared_supply).link == "data=sine"

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from smoothers.methods import METHODS
-from tests.visitor import values
+from smoothers import METHODS
+from tests.visitor import box, values
 
 
 def test_the_page_opens_on_a_finished_picture(visitor):
@@ -14,20 +14,20 @@ def test_the_page_opens_on_a_finished_picture(visitor):
 
 
 def test_moving_the_slider_ends_automatic_and_holds_the_axes(visitor):
-    before = visitor.open("").parts["fit-plot.layout"]
+    before = visitor.open("").fragments["panel.fit.layout"]
     rough = visitor.change(smoothing=40).scene.fit.df
     assert visitor.control("automatic") == []
     assert visitor.change(smoothing=200).scene.fit.df < rough / 5
     assert all(
-        visitor.parts["fit-plot.layout"][axis] == before[axis] for axis in ("xaxis", "yaxis")
+        visitor.fragments["panel.fit.layout"][axis] == before[axis] for axis in ("xaxis", "yaxis")
     )
     assert "smooth" not in visitor.change(automatic=True).keys
 
 
 def test_a_slider_move_sends_only_what_changed(visitor):
     visitor.open("n=5000&smooth=0.1").change(smoothing=100)
-    assert "fit-plot.data" in visitor.fresh
-    assert not {"fit-plot.images", "third-plot.data", "control.kernel"} & set(visitor.fresh)
+    assert "panel.fit.data" in visitor.fresh
+    assert not {"panel.fit.images", "panel.scores.data", "control.kernel"} & set(visitor.fresh)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -35,7 +35,7 @@ def test_switching_method_keeps_the_df(visitor, method):
     df = visitor.open("data=mcycle&smooth=4").scene.fit.df
     assert visitor.change(method=method).scene.fit.df == pytest.approx(df, rel=0.05)
     settings = ("kernel", "degree", "knots", "robust", "widen")
-    shown = {key for key in settings if visitor.parts[f"control.{key}"]}
+    shown = {key for key in settings if visitor.fragments[f"control.{key}"]}
     assert shown == set(vars(METHODS[method]())) - {METHODS[method].parameter, "blend"}
 
 
@@ -51,7 +51,7 @@ def test_typed_values(visitor):
 def test_a_bad_value_is_explained_beside_the_last_good_picture(visitor, typed, words):
     visitor.open("").change(typed=typed)
     assert words in visitor.message
-    assert "fit-plot.data" not in visitor.fresh
+    assert "panel.fit.data" not in visitor.fresh
     assert visitor.change(smoothing=100).message == ""
 
 
@@ -65,31 +65,33 @@ def test_a_click_near_a_minimum_lands_on_it(visitor):
 
 
 def test_zoom_recomputes_the_curve_and_survives_the_slider(visitor):
-    visitor.open("").change(zoom=[0.2, 0.3, 0, 1]).change(smoothing=90)
+    visitor.open("").change(zoom=box(0.2, 0.3, 0, 1)).change(smoothing=90)
     x = values(visitor.trace("Fit")["x"])
     assert (x[0], x[-1]) == (0.2, 0.3)
     assert len(x) > 390
-    assert visitor.parts["fit-plot.layout"]["xaxis"]["range"] == [0.2, 0.3]
+    assert visitor.fragments["panel.fit.layout"]["xaxis"]["range"] == [0.2, 0.3]
     assert "xrange" not in visitor.change(zoom=None).keys
 
 
 def test_excluding_and_restoring_points(visitor):
     sample = visitor.open("data=cars").scene.sample
-    visitor.change(select=[0, 30, 100, 130])
+    visitor.change(select=box(0, 30, 100, 130))
     assert visitor.scene.sample.n == np.count_nonzero(sample.y < 100) == 49
     assert "Left out 1 row that you excluded" in visitor.readout
-    assert visitor.change(select=[20, 26, 110, 125]).scene.sample.n == 50
+    assert visitor.change(select=box(20, 26, 110, 125)).scene.sample.n == 50
 
 
 def test_editing_a_point_moves_the_fit_by_its_leverage(visitor):
     scene = visitor.open("n=30&view=inside").scene
     x, y = scene.dataset.x[0], scene.dataset.y[0]
-    visitor.change(move=[1, x, y + 0.5]).change(move=[1, x, y + 1])
+    visitor.change(move={"row": 1, "x": x, "y": y + 0.5}).change(
+        move={"row": 1, "x": x, "y": y + 1}
+    )
     moved = visitor.scene.fit.fitted[0] - scene.fit.fitted[0]
     assert moved == pytest.approx(scene.fit.leverage[0], rel=0.01)
     assert len(visitor.scene.state.edits) == 1
-    assert visitor.change(edit=[0, 0.5, 2]).scene.sample.n == 31
-    assert visitor.change(edit=[5]).change(edit=[31]).scene.sample.n == 29
+    assert visitor.change(add={"x": 0.5, "y": 2}).scene.sample.n == 31
+    assert visitor.change(remove=5).change(remove=31).scene.sample.n == 29
     assert visitor.change(edits=None).scene.sample.n == 30
 
 

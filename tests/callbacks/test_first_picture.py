@@ -19,12 +19,12 @@ def test_a_file_opens_on_one_plot_of_the_adaptive_curve(visitor):
     level = 20 - (HOURS - 4) ** 2 + 0.3 * NOISE
     visitor.open("method=knn&view=compare").upload(table(hours=HOURS, level=level))
     assert visitor.link == "data=upload&method=adaptive&explain=0"
-    assert len(visitor.parts["headings"]) == 1
+    assert visitor.panels == ["curve", "plain-words"]
     drawn = visitor.trace("Fit")
     assert values(drawn["y"]) == pytest.approx(smooth(HOURS, level).predict(values(drawn["x"])))
     assert "rises to 20.0 at 4.0" in visitor.readout
     assert "then falls to" in visitor.readout
-    assert len(visitor.change(explain=True).parts["headings"]) == 3
+    assert visitor.change(explain=True).panels == ["fit", "kernel", "scores", "fit-figures"]
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,9 @@ def test_only_an_empty_link_opens_a_served_file_in_the_new_way(shared_supply, tm
 def test_skewed_axes_get_an_offer_of_logs(visitor):
     body = np.exp(3 * NOISE)
     visitor.upload(table(body=body, brain=body**0.7 * np.exp(0.3 * NOISE[::-1])))
-    assert "“body” and “brain”" in words_in(visitor.parts["offers"])
-    assert visitor.change(logx=True, logy=True).parts["offers"] == []
-    assert visitor.upload(table(body=body - 1, brain=HOURS)).parts["offers"] == []
+    assert "“body” and “brain”" in words_in(visitor.fragments["offers"])
+    assert visitor.change(logx=True, logy=True).fragments["offers"] == []
+    assert visitor.upload(table(body=body - 1, brain=HOURS)).fragments["offers"] == []
 
 
 def test_widening_stays_on_under_the_slider_and_off_in_an_older_link(visitor):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from callbacks.server import uploads
-from tests.visitor import Visitor, words_in
+from tests.visitor import Visitor, box, words_in
 
 
 def weather(days=120):
@@ -29,7 +29,7 @@ def analyst(visitor):
 def test_dates_stay_dates(analyst):
     assert (analyst.control("x"), analyst.control("y")) == ("day", "heat")
     assert analyst.change(typed="2 weeks").control("typed") == "14 days"
-    assert analyst.parts["fit-plot.layout"]["xaxis"]["type"] == "date"
+    assert analyst.panel("layout")["xaxis"]["type"] == "date"
     assert analyst.trace("Fit")["x"][0].startswith("2020-01-13")
     assert analyst.change(at="2020-02-01").control("at") == "2020-02-01"
     assert "not a length of time" in analyst.change(typed="3 m").message
@@ -55,7 +55,7 @@ def test_weights_and_logs(analyst):
     sample = analyst.change(weight="count", logy=True).scene.sample
     assert sample.y == pytest.approx(np.log10(frame["heat"][kept]))
     assert sample.weights == pytest.approx(frame["count"][kept] / frame["count"][kept].mean())
-    assert analyst.parts["fit-plot.layout"]["yaxis"]["type"] == "log"
+    assert analyst.panel("layout")["yaxis"]["type"] == "log"
     analyst.change(weight=None, x="count", logx=True)
     assert analyst.scene.sample.n == kept.sum()
 
@@ -69,7 +69,7 @@ def test_one_click_restores_a_stand_in_or_drops_a_doubtful_one(
     frame = weather()[["day", "count"]]
     frame.loc[[5, 50], "count"] = marker
     assert visitor.open("").upload(frame.to_csv(index=False)).scene.sample.n == rows_before
-    (offer,) = visitor.parts["offers"]
+    (offer,) = visitor.fragments["offers"]
     assert str(abs(marker)) in words_in(offer)
     click = json.loads(offer["props"]["children"][1]["props"]["data-change"])
     assert visitor.change(**click).scene.sample.n == rows_after
@@ -85,7 +85,7 @@ def test_users_text_cannot_reach_plotly_as_markup(visitor):
     name = "<a href='https://example.org'>%{x}</a> $y$"
     frame = weather().rename(columns={"heat": name}).assign(site=np.resize([name, "b"], 120))
     visitor.open("").upload(frame.to_csv(index=False)).change(group="site")
-    drawn = json.dumps([visitor.parts["fit-plot.data"], visitor.parts["fit-plot.layout"]])
+    drawn = json.dumps([visitor.panel("data"), visitor.panel("layout")])
     assert "example.org" in drawn
     assert not any(markup in drawn for markup in ("<a ", "%{x}", "$"))
 
@@ -97,7 +97,7 @@ def test_another_browser_cannot_read_an_upload(analyst):
         stranger.token = token
         stranger.open(analyst.link)
         assert "Open the file again" in stranger.message
-        assert "heat" not in json.dumps(stranger.parts)
+        assert "heat" not in json.dumps(stranger.fragments)
         assert "Open the file again" in stranger.readout
 
 
@@ -109,7 +109,7 @@ def test_an_expired_upload_asks_for_the_file_and_keeps_the_settings(analyst):
     long_ago = time.time() - 3600 * uploads.HOURS_KEPT - 1
     os.utime(path, (long_ago, long_ago))
     assert "Open the file again" in analyst.change(view="fit").message
-    assert analyst.reply["lost"]
+    assert analyst.reply.lost
     analyst.upload(weather().to_csv(index=False), replaces_lost=True)
     assert (analyst.link, analyst.message) == (link, "")
     assert not path.exists()
@@ -125,13 +125,13 @@ def test_a_different_file_in_place_of_a_lost_one_drops_the_columns_it_lacks(visi
 def test_an_added_point_joins_the_group_being_inspected(analyst):
     day = analyst.change(group="site", view="inside").scene.x0 * 86_400_000
     for focus, sizes in [("north", [61, 60]), ("south", [61, 61])]:
-        analyst.change(focus=focus, edit=[0, day, 15])
+        analyst.change(focus=focus, add={"x": day, "y": 15})
         assert [group.sample.n for group in analyst.scene.groups] == sizes
         assert analyst.control("focus") == focus
 
 
 def test_excluded_rows_stay_out_on_a_log_scale(visitor):
-    visitor.open("data=cars").change(select=[22, 30, 100, 130])
+    visitor.open("data=cars").change(select=box(22, 30, 100, 130))
     for change in ({"logy": True}, {"logx": True}, {"logy": False}):
         assert list(visitor.change(**change).scene.dataset.excluded) == [48]
 
@@ -139,6 +139,6 @@ def test_excluded_rows_stay_out_on_a_log_scale(visitor):
 def test_hourly_times_with_a_zone(visitor):
     hours = pd.date_range("2020-03-01", periods=120, freq="h", tz="Asia/Tokyo")
     visitor.open("").upload(weather().assign(day=hours).to_csv(index=False))
-    assert visitor.parts["fit-plot.layout"]["xaxis"]["title"]["text"] == "day (UTC)"
+    assert visitor.panel("layout")["xaxis"]["title"]["text"] == "day (UTC)"
     assert visitor.change(filter="day", low="2020-03-02", high="2020-03-03").scene.sample.n == 48
     assert "filter does not keep" in visitor.change(low="2021").message

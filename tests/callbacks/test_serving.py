@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from benchmarks.driving import SERVE, serving
+from benchmarks.driving import ROOT, SERVE, serving
 from benchmarks.load import Client
 from callbacks.server import uploads
 from smoothers.data import MAX_BYTES
@@ -31,7 +31,9 @@ def test_health_compression_caching_and_policy(client):
     page = client.get("/")
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert "unsafe-eval" not in page.headers["Content-Security-Policy"]
-    for script in re.findall(r'<script src="([^"]*(?:live\.js|dash_renderer)[^"]*)"', page.text):
+    for script in re.findall(
+        r'<script src="([^"]*(?:live\.js|dash_renderer|plotly-)[^"]*)"', page.text
+    ):
         response = client.get(script, headers={"Accept-Encoding": "gzip, deflate"})
         assert response.cache_control.max_age > 10**7
         assert response.headers["Content-Encoding"] in ("gzip", "deflate")
@@ -53,7 +55,7 @@ def test_health_compression_caching_and_policy(client):
 )
 def test_another_website_cannot_post(client, tmp_path, headers):
     assert client.post("/upload", data=TABLE, headers=headers).status_code == 403
-    assert list((tmp_path / "uploads").iterdir()) == []
+    assert list(tmp_path.glob("uploads/*")) == []
 
 
 def test_another_website_cannot_read(client):
@@ -88,11 +90,24 @@ def test_limits_refuse_and_leave_nothing_behind(client, tmp_path, monkeypatch):
     )
     assert (huge.status_code, "250 MB" in huge.json["error"]) == (413, True)
     assert client.post("/upload", data=b"\x89PNG\r\n\x1a\n\0\0").status_code == 422
-    assert list((tmp_path / "uploads").iterdir()) == []
+    assert list(tmp_path.glob("uploads/*")) == []
     monkeypatch.setattr(uploads, "MOST_BYTES", len(TABLE) + 100)
     assert client.post("/upload", data=TABLE).status_code == 200
     assert "no room" in client.post("/upload", data=TABLE).json["error"]
     assert client.post("/_dash-update-component", json={"a": "b" * 2_000_000}).status_code == 413
+
+
+def test_importing_the_app_makes_no_folder_and_starts_no_thread(tmp_path):
+    script = (
+        "import threading, app; print(threading.active_count());"
+        "app.server.test_client().get('/health'); print(threading.active_count())"
+    )
+    settings = os.environ | {"SMOOTHSCOPE_UPLOADS": str(tmp_path / "uploads")}
+    ran = subprocess.run(
+        [sys.executable, "-c", script], env=settings, cwd=ROOT, capture_output=True
+    )
+    assert ran.stdout.split() == [b"1", b"2"]
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_port_in_use_and_a_missing_file_get_plain_messages():
@@ -123,7 +138,7 @@ def test_two_workers_at_a_sub_path_share_uploads(tmp_path):
         def visit(number):
             client = Client(address, number)
             client.change("upload", False, token)
-            return json.dumps(client.shown["fit-plot.data"])
+            return json.dumps(client.shown["panel.curve.data"])
 
         with ThreadPoolExecutor(4) as pool:
             pictures = set()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from layouts.export.code import POINTS_FILE, python_code, r_code
-from layouts.export.tables import SHEETS, as_csv
+from layouts.export.tables import TABLES, as_csv
 
 NAME = "=cmd|'\"\\\n); import os #"
 
@@ -25,7 +25,7 @@ def analyst(visitor, tmp_path, monkeypatch):
 
 
 def sheet(visitor, name):
-    return pd.read_csv(io.StringIO("".join(as_csv(SHEETS[name](visitor.scene)))))
+    return pd.read_csv(io.StringIO("".join(as_csv(TABLES[name](visitor.scene)))))
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from layouts.state.keys import State
-from layouts.state.link import KEYS, from_link, to_link
+from layouts.state.keys import KEYS, State
+from layouts.state.link import from_link, to_link
 from tests.visitor import Visitor
 
 
 def test_every_kind_of_value_survives_a_link():
-    state = State(
+    state = State().but(
         data="upload",
         x="a&b=c #%",
         keep=("x,y", "é"),
@@ -32,7 +32,9 @@ def test_a_link_is_short_and_restores_the_same_picture(visitor):
     assert re.fullmatch(
         r"data=bumps&seed=2&method=loess&widen=1&smooth=[\d.]+&x0=0\.6123", visitor.link
     )
-    assert Visitor(visitor.supply).open(visitor.link).parts == visitor.parts | {}
+    restored = Visitor(visitor.supply).open(visitor.link).fragments
+    assert restored == {name: visitor.fragments[name] for name in restored}
+    assert "panel.fit.data" in restored
 
 
 @pytest.mark.parametrize(

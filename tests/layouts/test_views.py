@@ -3,13 +3,11 @@ import pytest
 from scipy import stats
 
 from layouts.panels.views import VIEWS
-from smoothers import Sample
-from smoothers.data import EXAMPLES
-from smoothers.data.simulated import TRUTHS
-from smoothers.methods import METHODS
-from tests.visitor import values, words_in
+from smoothers import METHODS, Sample
+from smoothers.data import EXAMPLES, TRUTHS
+from tests.visitor import box, values, words_in
 
-PAGES = [f"view={key}&part={part}" for key, view in VIEWS.items() for part in view.parts or [""]]
+PAGES = [f"view={key}&part={part}" for key, view in VIEWS.items() for part in view.tabs or [""]]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -22,7 +20,7 @@ def test_every_view_draws_for_every_method_across_the_slider(visitor, data, page
         {"smoothing": 250},
     ):
         assert visitor.change(**change).message == ""
-        assert visitor.readout
+        assert visitor.has_drawn_every_panel()
 
 
 @pytest.mark.parametrize("data", [*TRUTHS, *EXAMPLES])
@@ -30,7 +28,7 @@ def test_every_example_opens_and_says_what_its_truth_is(visitor, data):
     visitor.open(f"data={data}&view=boundary")
     assert visitor.message == ""
     assert ("pilot fit stands in" in visitor.readout) == (data in EXAMPLES and data != "exa")
-    assert ("Licence" in visitor.parts["about"]) == (data in EXAMPLES)
+    assert ("Licence" in visitor.fragments["about"]) == (data in EXAMPLES)
 
 
 def test_the_sine_figures_can_be_read_off_the_boundary_view(visitor):
@@ -64,7 +62,7 @@ def test_exact_figures_agree_with_simulation(visitor):
         covered, scene.experiment.coverage(scene.fit, errors, 0.95), strict=True
     ):
         assert stats.binomtest(count, 600, exact).pvalue > 0.01
-    assert np.mean([fit.sums.rss / 60 for fit in fits]) == pytest.approx(
+    assert np.mean([np.mean(fit.residuals**2) for fit in fits]) == pytest.approx(
         risk.expected_training, rel=0.03
     )
     cloud = scene.experiment.fresh_fits(scene.smoother, at)
@@ -74,7 +72,7 @@ def test_exact_figures_agree_with_simulation(visitor):
 @pytest.mark.parametrize("part", ["methods", "degrees", "kernels"])
 def test_rivals_are_compared_at_equal_df(visitor, part):
     visitor.open(f"n=600&df=12&view=compare&part={part}")
-    rows = visitor.parts["readout"][0]["props"]["children"][1]["props"]["children"]
+    rows = visitor.panel("content")[0]["props"]["children"][1]["props"]["children"]
     spent = [float(words_in(row["props"]["children"][2])) for row in rows]
     # Loess moves in whole neighbours, which here are 0.15 df apart.
     assert spent == pytest.approx([12] * 4, abs=0.11 if part == "methods" else 0)
@@ -89,13 +87,13 @@ def test_the_sums_vanish_up_to_the_degree(visitor, degree):
 
 def test_the_kernel_drawn_is_the_rows_weights(visitor):
     scene = visitor.open("method=spline&df=12&x0=0.5").scene
-    drawn = visitor.trace("Equivalent kernel", "second-plot")
+    drawn = visitor.trace("Equivalent kernel", "kernel")
     at_rows = np.interp(scene.dataset.x, values(drawn["x"]), values(drawn["y"]))
     assert at_rows == pytest.approx(scene.fit.equivalent_kernel(0.5), abs=1e-3)
-    assert visitor.trace("Negative", "second-plot")
-    assert np.nanmax(
-        values(visitor.trace("Silverman's kernel", "second-plot")["y"])
-    ) == pytest.approx(at_rows.max(), rel=0.25)
+    assert visitor.trace("Negative", "kernel")
+    assert np.nanmax(values(visitor.trace("Silverman's kernel", "kernel")["y"])) == pytest.approx(
+        at_rows.max(), rel=0.25
+    )
 
 
 def test_real_bumps_are_significant_and_those_on_a_line_are_not(visitor):
@@ -114,21 +112,21 @@ def test_a_large_sample_is_a_density_whose_outliers_and_close_ups_are_points(vis
 
     def drawn():
         return np.concatenate(
-            [values(t["customdata"]) for t in visitor.parts["fit-plot.data"] if "customdata" in t]
+            [values(t["customdata"]) for t in visitor.panel("data") if "customdata" in t]
         )
 
-    assert len(visitor.parts["fit-plot.images"]) == 1
+    assert len(visitor.panel("images")) == 1
     assert 20_001 in drawn()
     assert len(drawn()) < 200
-    visitor.change(zoom=[0.1, 0.12, -5, 5])
-    assert visitor.parts["fit-plot.images"] == []
+    visitor.change(zoom=box(0.1, 0.12, -5, 5))
+    assert visitor.panel("images") == []
     assert len(drawn()) == np.count_nonzero(np.abs(visitor.scene.sample.x - 0.11) <= 0.01 + 1e-12)
     assert visitor.scene.sample.n == 20_001
 
 
 def test_the_slope_can_be_read_at_any_smoothing(visitor):
     visitor.open("data=co2&method=spline&df=6&x0=1980&view=diagnostics&part=slope")
-    low, high = visitor.parts["second-plot.layout"]["yaxis"]["range"]
+    low, high = visitor.panel("layout", "slope")["yaxis"]["range"]
     slope = visitor.scene.fit.slope(1980)
     assert low < slope < high < 5 * slope
     assert f"Slope at x₀ {slope:.2f}" in visitor.readout

@@ -4,9 +4,8 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from callbacks.changes import changed
-from callbacks.opening import scene_of
-from layouts.panels.estimates import risks
-from smoothers.analysis.kernel import Probe
+from layouts.panels.views import scene_of
+from smoothers.analysis import EquivalentKernel, risk_curve
 
 
 def after(scene, control, value):
@@ -34,7 +33,7 @@ def weights(scene, x=None):
 
 
 def reach(scene, x):
-    return Probe(scene.fit, x).reach
+    return EquivalentKernel(scene.fit, x).reach
 
 
 def residuals(scene):
@@ -43,7 +42,7 @@ def residuals(scene):
 
 def best(scene):
     """The smoothing with the lowest true risk."""
-    near = scene.curve.values[np.argmin(risks(scene).risk)]
+    near = scene.curve.values[np.argmin(risk_curve(scene.experiment, scene.curve).risk)]
     bounds = near / 1.5, near * 1.5
     return minimize_scalar(lambda h: mean_error(scene.but(smooth=h)).risk, bounds=bounds).x
 

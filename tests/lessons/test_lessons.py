@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from plotly.io.json import to_json_plotly
 
-from callbacks.opening import opened, scene_of
-from layouts.controls.smoother import CONTROLS
+from callbacks.opening import opened
+from layouts.controls import CONTROLS
 from layouts.lessons.reading import FOLDER, lessons
 from layouts.page import page
+from layouts.panels.views import scene_of
 from layouts.state.keys import State
 from tests.lessons.text import CHECKS, Text, prose
 
@@ -26,12 +27,12 @@ def test_a_step_opens_with_what_it_names(visitor, key, number):
     step = lessons()[key].steps[number - 1]
     visitor.open(f"lesson={key}&step={number}&present=1")
     assert visitor.message == ""
-    assert visitor.parts["fit-plot.data"]
+    assert visitor.has_drawn_every_panel()
     assert step.link.startswith("data=")
     assert bool(step.question) == bool(step.answer)
     assert step.controls and set(step.controls) <= {control.key for control in CONTROLS}
-    assert all(visitor.parts[f"control.{control}"] for control in step.controls)
-    shown = [json.loads(to_json_plotly(page())), visitor.parts | {"lesson": None}]
+    assert all(visitor.fragments[f"control.{control}"] for control in step.controls)
+    shown = [json.loads(to_json_plotly(page())), visitor.fragments | {"lesson": None}]
     labels = json.dumps(shown, ensure_ascii=False)
     assert [name for name in re.findall(r"\*\*(.+?)\*\*", prose(step)) if name not in labels] == []
 

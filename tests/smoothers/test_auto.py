@@ -12,10 +12,12 @@ from smoothers import (
     Loess,
     Sample,
     SmoothingSpline,
+    choose,
+    score_curve,
+    select,
+    with_df,
 )
 from smoothers._engines.spline.basis import default_knot_count
-from smoothers.selection.rules import choose, select, with_df
-from smoothers.selection.scores import score_curve
 
 CO2 = Path(__file__).parents[2] / "smoothers/data/examples/co2.csv"
 GAUSSIAN = LocalPolynomial(kernel="gaussian")

@@ -4,6 +4,7 @@ from scipy import stats
 
 from benchmarks.trials import METHODS, Outcome, Setting, trial
 from smoothers import InputError, KNearest, LocalPolynomial, Loess, Sample, SmoothingSpline
+from smoothers.analysis import smoothing_scale
 from smoothers.inference.bands import multiplier
 
 FOUR = [LocalPolynomial(), Loess(), KNearest(), SmoothingSpline()]
@@ -15,20 +16,23 @@ each_method = pytest.mark.parametrize("smoother", METHODS.values(), ids=list(MET
     ("noise", "most_ratio", "least_mean", "least_quarter"),
     [("constant", 1.15, 0.93, 0.9), ("growing", 1.15, 0.93, 0.9), ("correlated", 1.3, 0.91, 0.88)],
 )
-def test_the_defaults_hold(noise, most_ratio, least_mean, least_quarter):
-    """Pooled over the methods, since one method's 25 samples are too few. The study parts them."""
-    curves = ["sine", "bumps", "wave", "wave"]
+@each_family
+def test_the_defaults_hold(smoother, noise, most_ratio, least_mean, least_quarter):
+    """Over 75 samples of three curves."""
     outcomes = [
         trial(smoother, Setting(curve, noise).batches(1, seed))
-        for seed, (smoother, curve) in enumerate(zip(FOUR, curves, strict=True))
+        for seed, curve in enumerate(["sine", "bumps", "wave"])
     ]
-    pooled = Outcome(*(np.mean(column, axis=0) for column in zip(*outcomes, strict=True)))
-    assert pooled.ratio < most_ratio
-    assert least_mean <= pooled.quarters.mean() <= 0.97
-    assert pooled.quarters.min() >= least_quarter
-    assert pooled.predicted == pytest.approx(0.95, abs=0.03)
-    assert pooled.whole >= 0.9 or noise == "correlated"
-    assert max(each.width for each in outcomes) < 1.5 or noise != "constant"
+    mean = Outcome(*(np.mean(column, axis=0) for column in zip(*outcomes, strict=True)))
+    # A staircase strays from its band's smooth centre, so the band that holds both errs wide.
+    most_mean = 0.98 if isinstance(smoother, KNearest) else 0.97
+    assert mean.ratio < most_ratio
+    assert least_mean <= mean.quarters.mean() <= most_mean
+    assert mean.quarters.min() >= least_quarter
+    assert mean.predicted == pytest.approx(0.95, abs=0.03)
+    assert mean.whole >= 0.9
+    if noise != "correlated":
+        assert max(each.width for each in outcomes) < 1.5
 
 
 @each_method
@@ -36,7 +40,7 @@ def test_the_defaults_hold(noise, most_ratio, least_mean, least_quarter):
 def test_bands_exist_where_the_fit_does_and_never_explode(smoother, spread):
     (batch,) = Setting("bumps", spread=spread, n=60).batches(1, seed=0)
     sample, at = Sample(batch.x, batch.y[0]), np.linspace(-0.2, 1.2, 300)
-    for value in smoother.scale(sample, 30).grid(per_doubling=1):
+    for value in smoothing_scale(sample, smoother, 30).grid(per_doubling=1):
         fit = smoother.with_value(value).fit(sample)
         width, known = np.diff(fit.band(at), axis=0)[0], np.isfinite(fit.predict(at))
         assert (np.isfinite(width) == known).all()

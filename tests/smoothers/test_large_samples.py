@@ -36,7 +36,7 @@ def test_curves_equal_the_direct_formula(smoother, design):
     at = np.quantile(x, [0, 0.013, 0.4, 0.77, 0.99])
     rows, fit = oracle.matrix(smoother, sample, x, w, at), smoother.fit(sample)
     assert_allclose(fit.predict(at), rows @ y, rtol=0, atol=1e-6 * y.std())
-    norms = fit.engine.evaluate(at - sample.design.origin, [], [sample.weight]).squares[0]
+    norms = (fit.standard_error(at, textbook=True) / fit.sigma) ** 2
     assert_allclose(norms, rows**2 @ (1 / w), rtol=1e-6)
 
 
@@ -57,9 +57,9 @@ def test_curves_equal_the_direct_formula(smoother, design):
 )
 def test_sums_are_close_to_those_over_every_row(smoother, design, weighted, monkeypatch):
     sample = draw(design, weighted=weighted)[3]
-    quick = smoother.fit(sample).sums
+    quick = smoother.fit(sample)._linear.sums
     monkeypatch.setattr(all_rows, "EXACT_UP_TO", 10**9)
-    full = smoother.fit(sample).sums
+    full = smoother.fit(sample)._linear.sums
     assert not len(full.nodes)
     assert (quick.df, quick.norm) == pytest.approx((full.df, full.norm), rel=1e-3)
     assert (quick.loocv, quick.gcv) == pytest.approx((full.loocv, full.gcv), rel=1e-4)
@@ -71,7 +71,7 @@ def test_a_very_stiff_spline_on_close_knots_is_the_least_squares_line(design):
     x, y, _, sample = draw(design)
     fit = SmoothingSpline(5, "all").fit(sample)
     assert_allclose(fit.predict(x[:50]), np.polyval(np.polyfit(x, y, 1), x[:50]), atol=1e-6)
-    assert (fit.df, fit.sums.norm) == pytest.approx((2, 2), rel=1e-3)
+    assert (fit.df, fit._linear.sums.norm) == pytest.approx((2, 2), rel=1e-3)
 
 
 @pytest.mark.parametrize(

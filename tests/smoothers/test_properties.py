@@ -8,8 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.integrate import quad
 
-from smoothers import KNearest, LocalPolynomial, Sample, SmoothingSpline
-from smoothers.kernels import KERNELS
+from smoothers import KERNELS, KNearest, LocalPolynomial, Sample, SmoothingSpline
 from tests import oracle
 
 every_smoother = pytest.mark.parametrize("smoother", oracle.every_smoother(), ids=repr)
@@ -89,7 +88,7 @@ def test_loocv_equals_refitting(smoother, seed, tied, weighted):
     x, y, w = draw(seed, tied, weighted)
     sample = Sample(x, y, w)
     if isinstance(smoother, SmoothingSpline):
-        lam, knots = smoother.lam(sample) * 40, np.unique(x)
+        lam, knots = smoother.fit(sample).details["λ"] * 40, np.unique(x)
         refits = [
             oracle.spline_matrix(knots, lam, x, w * keep, x[i]) @ y
             for i, keep in enumerate(1 - np.eye(40))

@@ -3,10 +3,8 @@
 import numpy as np
 import pytest
 
-from smoothers import LocalPolynomial, Loess, Sample, select, smooth
-from smoothers.analysis.turns import turns
-from smoothers.methods import METHODS
-from smoothers.selection.rules import choose
+from smoothers import METHODS, LocalPolynomial, Loess, Sample, choose, select, smooth
+from smoothers.analysis import EquivalentKernel, turns
 
 each_method = pytest.mark.parametrize("method", METHODS.values(), ids=list(METHODS))
 each_curved_method = pytest.mark.parametrize("key", ["local", "loess", "spline", "adaptive"])
@@ -140,7 +138,7 @@ def test_a_widened_window_is_still_a_weighted_least_squares_fit():
     x, y = visits()
     fit = LocalPolynomial(0.5, widen=True).fit(Sample(x, y))
     for x0 in (6, 12.4, 18):
-        radius = fit.engine.reach(np.array([x0 - fit.sample.design.origin]))[0]
+        radius = EquivalentKernel(fit, x0).reach
         weights = np.clip(1 - ((x - x0) / radius) ** 2, 0, None)
         assert radius > 0.5
         assert fit.predict(x0) == pytest.approx(np.polyfit(x - x0, y, 1, w=weights**0.5)[1])

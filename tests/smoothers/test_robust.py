@@ -24,7 +24,7 @@ def test_agrees_with_the_symmetric_family_in_r(name):
     for case in data["robust"]:
         fit = Loess(case["span"], case["degree"], robust=True).fit(sample)
         assert fit.predict(data["at"]) == pytest.approx(case["fit"], abs=1e-8 * np.std(data["y"]))
-        assert np.sum(fit.trust < 0.5) == case["down_weighted"]
+        assert np.sum(fit.robustness_weights < 0.5) == case["down_weighted"]
 
 
 @pytest.mark.parametrize("n", [300, 8000])
@@ -32,8 +32,8 @@ def test_the_automatic_fit_rejects_wild_rows_and_says_so(n):
     x, y, truth, wild = contaminated(n)
     fit = Loess(robust=True).fit(Sample(x, y))
     assert np.mean((fit.fitted - truth) ** 2) < 0.2**2 * 25 / n
-    assert fit.trust[wild].max() < 1e-9
-    assert np.mean(fit.trust[~wild] > 0.5) > 0.95
+    assert fit.robustness_weights[wild].max() < 1e-9
+    assert np.mean(fit.robustness_weights[~wild] > 0.5) > 0.95
     assert "approximate" in fit.notes[-1]
     lower, upper = fit.band(x)
     assert np.mean((lower < truth) & (truth < upper)) > 0.8

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothers._arrays import Bools, Floats, Ints
-from smoothers._engines.adaptive.penalties import Layout, Penalty, quantiles
+from smoothers._cache import cached
+from smoothers._engines.adaptive.penalties import Penalty, layout_of, quantiles
 from smoothers._engines.design import Design
 from smoothers._engines.spline.basis import Basis
 
+# benchmarks/constants.md measures these.
 _LONG_INTERVALS = 6  # An interval between knots is long if fewer than this would span x.
 _VOID = 1.5  # A gap is a void if it is this many times as wide as all the narrower gaps together.
 _MOST_VOIDS = 12
@@ -21,6 +23,7 @@ class _Voids(NamedTuple):
     reach: float  # How far into one the slope at its edge may be carried.
 
 
+@cached()
 def _voids(design: Design) -> _Voids:
     gaps = np.diff(design.x)
     count = min(_MOST_VOIDS, len(gaps) - 1)
@@ -53,8 +56,7 @@ class QuantileBasis(Basis):
     def __init__(self, design: Design, count: int) -> None:
         knots = _with_tails_split(design, quantiles(design, count))
         super().__init__(design, knots, len(knots))
-        self.layout = design.remember("layout", lambda: Layout(design))
-        self._voids = design.remember("voids", lambda: _voids(design))
+        self.layout, self._voids = layout_of(design), _voids(design)
 
     def unbridged(self, x: Floats) -> tuple[Ints, Floats]:
         return super().at(x)

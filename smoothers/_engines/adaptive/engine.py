@@ -1,20 +1,40 @@
 """A blend of splines at one stiffness: one small matrix from sums over rows to coefficients."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from smoothers._arrays import Bools, Floats, Ints
+from smoothers._arrays import Bools, Floats
 from smoothers._engines.adaptive.basis import QuantileBasis
-from smoothers._engines.adaptive.modes import WeightedBasis
+from smoothers._engines.adaptive.modes import FREE, Profile, WeightedBasis
+from smoothers._engines.adaptive.penalties import Prior
 from smoothers._engines.design import distance_to_nth
 from smoothers._engines.engine import Evaluation
-from smoothers._engines.spline.banded import WIDTH
+from smoothers._engines.spline.banded import WIDTH, band_from
 from smoothers._engines.spline.engine import SplineSmoothing
 from smoothers._engines.tree import Summand
-from smoothers.selection.blending import Blend
 
-_POINTS_PER_PASS = 1 << 14
+
+class Part(NamedTuple):
+    """One prior's splines. Each λ is given by its df, so that it means the same on any basis."""
+
+    prior: Prior
+    spent: tuple[float, ...]  # df beyond the free modes, as multiples of the blend's mean.
+    shares: tuple[float, ...]
+
+
+class Blend(NamedTuple):
+    """All that was learnt from y. With this fixed, the spline is a linear smoother."""
+
+    parts: tuple[Part, ...]
+    profile: Profile
+    knots: int
+    stiffness: float  # The one that the likelihood favours.
+
+    @property
+    def df(self) -> float:
+        return FREE + 1 / self.stiffness
 
 
 class VaryingPenalty(SplineSmoothing):
@@ -37,7 +57,7 @@ class VaryingPenalty(SplineSmoothing):
 
 class BlendEngine(VaryingPenalty):
     def __init__(self, weighted: WeightedBasis, blend: Blend, stiffness: float) -> None:
-        self.weighted, self.basis = weighted, weighted.basis
+        self.weighted, self.basis, self.weight = weighted, weighted.basis, weighted.weight
         self.matrix = np.zeros((self.basis.size, self.basis.size))
         for prior, spent, shares in blend.parts:
             modes = weighted.modes(prior.penalty)
@@ -53,16 +73,8 @@ class BlendEngine(VaryingPenalty):
     ) -> Evaluation:
         splines = [self.matrix @ self.weighted.projection(summand) for summand in sums]
         forms = [self.matrix @ self.weighted.squares(summand) @ self.matrix for summand in squares]
-        rows = np.empty((len(sums) + len(squares) + 1, len(at)))
-        for start in range(0, len(at), _POINTS_PER_PASS):
-            part = slice(start, start + _POINTS_PER_PASS)
-            first, values = self.basis.at(at[part], slope=derivative > 0)
-            columns = first[:, None] + np.arange(WIDTH)
-            blocks = [form[columns[:, :, None], columns[:, None]] for form in [*forms, self.matrix]]
-            rows[:, part] = [
-                *(np.vecdot(values, spline[columns]) for spline in splines),
-                *(np.vecdot(np.matvec(block, values), values) for block in blocks),
-            ]
+        bands = [band_from(form) for form in [*forms, self.matrix]]
+        rows = self._at_points(at, derivative, splines, bands)
         own = rows[-1] * self.weighted.precision(at)
         return Evaluation(rows[: len(sums)], rows[len(sums) : -1], own, np.zeros(len(at), bool))
 
@@ -70,9 +82,3 @@ class BlendEngine(VaryingPenalty):
         first, values = self.basis.at(x0)
         kernels = np.vecmat(values, self.matrix[first[:, None] + np.arange(WIDTH)])
         return self.basis.spline(x, kernels) * self.weighted.precision(x)
-
-    def left_out(self, places: Ints, summand: Summand) -> Floats:
-        found = self.evaluate(self.basis.design.x[places], [summand])
-        spare = 1 - self.weighted.weight.values[places] * found.own
-        others = found.sums[0] - found.own * summand.values[places]
-        return others / np.where(spare > 1e-9, spare, np.nan)

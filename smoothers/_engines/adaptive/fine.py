@@ -9,17 +9,19 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 
 from smoothers._arrays import Floats
-from smoothers._cache import Memo
+from smoothers._cache import cached
 from smoothers._engines.adaptive.basis import QuantileBasis
 from smoothers._engines.adaptive.engine import VaryingPenalty
+from smoothers._engines.design import Design
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.spline.banded import band_of
 from smoothers._engines.spline.basis import Problem
 from smoothers._engines.spline.engine import SplineEngine
 from smoothers._engines.tree import Summand
-from smoothers._scale import width_for_df
-from smoothers.sample import Sample
+from smoothers._engines.widths import width_for_df
 
-_STIFFENING = 2  # Between the usual spline's and a window of neighbours'.
+# Between the usual spline's and a window of neighbours'. benchmarks/constants.md measures it.
+_STIFFENING = 2.0
 _DF_PER_KNOT_TRIED = (0.15, 0.27, 0.45, 0.8, 3)
 
 
@@ -42,8 +44,7 @@ class _Penalties:
 
     def __init__(self, basis: _StiffenedBasis, weight: Summand) -> None:
         self.problem, summary = Problem(basis, weight), basis.summary(weight)
-        density = np.maximum(summary.sum(axis=(1, 2)), 1e-9) / basis.costs
-        lengths = np.diff(basis.knots) ** 0.75 * density**0.25 / 8**0.5
+        lengths = basis.lengths_for_df(weight, basis.costs)
         tried = [width_for_df(lengths, 1, per * len(lengths)) ** 4 for per in _DF_PER_KNOT_TRIED]
         tried = [tried[0] * 1e3, *tried, tried[-1] / 1e3]
         gram = band_of(summary) * [1, 2, 2, 2]
@@ -56,10 +57,18 @@ class _Penalties:
         return float(np.exp(self._log_penalty(np.clip(np.log(df), *self._log_df[[0, -1]]))))
 
 
-def fine_engine(sample: Sample, knots: int, df: float) -> FineEngine:
-    design = sample.design
-    basis = design.remember("fine bases", Memo)(knots, lambda: _StiffenedBasis(design, knots))
+@cached()
+def _basis(design: Design, knots: int) -> _StiffenedBasis:
+    return _StiffenedBasis(design, knots)
+
+
+@cached()
+def _penalties(sample: IndexedSample, knots: int) -> _Penalties:
+    basis = _basis(sample.design, knots)
     basis.summarise([sample.weight, sample.response])
-    known = sample.remember("fine penalties", Memo)
-    penalties = known(knots, lambda: _Penalties(basis, sample.weight))
+    return _Penalties(basis, sample.weight)
+
+
+def fine_engine(sample: IndexedSample, knots: int, df: float) -> FineEngine:
+    penalties = _penalties(sample, knots)
     return FineEngine(penalties.problem, sample.weight, penalties.for_df(df))

@@ -7,12 +7,13 @@ from scipy.linalg import eigh
 from scipy.special import expit
 
 from smoothers._arrays import Floats
-from smoothers._cache import Memo
+from smoothers._cache import cached
 from smoothers._engines.adaptive.basis import QuantileBasis
 from smoothers._engines.adaptive.penalties import Penalty
+from smoothers._engines.design import Design
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.spline.banded import WIDTH
 from smoothers._engines.tree import Summand
-from smoothers.sample import Sample
 
 FREE = 2  # The level and the slope are never shrunk.
 _LAMBDAS_TRIED = 60
@@ -81,7 +82,6 @@ class WeightedBasis:
         self._columns = first[:, None] + np.arange(WIDTH)
         self._at_proxies = np.vecdot(self._values, self._precision[self._columns])
         self._gram = self._products(self.amounts(weight))
-        self._modes = Memo()
 
     def precision(self, x: Floats) -> Floats:
         return self.basis.spline(np.clip(x, *self.basis.design.x[[0, -1]]), self._precision)
@@ -107,18 +107,19 @@ class WeightedBasis:
         terms = (self._values * amounts[:, None])[:, :, None] * self._values[:, None]
         return np.bincount(cells.ravel(), terms.ravel(), size * size).reshape(size, size)
 
+    @cached()
     def modes(self, penalty: Penalty) -> Modes:
-        def compute() -> Modes:
-            # Where the noise is larger, so are the curve's own bends, though less so.
-            costs = (self._firmness * np.sqrt(self._precision))[1:-1]
-            bends = self.basis.bends(penalty) * np.sqrt(costs)[:, None]
-            return Modes(self._gram, bends, self.basis.line(penalty))
-
-        return self._modes(penalty, compute)
+        # Where the noise is larger, so are the curve's own bends, though less so.
+        costs = (self._firmness * np.sqrt(self._precision))[1:-1]
+        bends = self.basis.bends(penalty) * np.sqrt(costs)[:, None]
+        return Modes(self._gram, bends, self.basis.line(penalty))
 
 
-def weighted_basis(sample: Sample, knots: int, profile: Profile) -> WeightedBasis:
-    design = sample.design
-    basis = design.remember("bases", Memo)(knots, lambda: QuantileBasis(design, knots))
-    designs = sample.remember("designs", lambda: Memo(8))
-    return designs((knots, profile), lambda: WeightedBasis(basis, sample.weight, profile))
+@cached()
+def _basis(design: Design, knots: int) -> QuantileBasis:
+    return QuantileBasis(design, knots)
+
+
+@cached(size=8)
+def weighted_basis(sample: IndexedSample, knots: int, profile: Profile) -> WeightedBasis:
+    return WeightedBasis(_basis(sample.design, knots), sample.weight, profile)

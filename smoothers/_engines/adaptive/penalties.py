@@ -1,7 +1,7 @@
 """The roughness penalties that the adaptive spline averages over.
 
-They differ in which curves they count as smooth. The real-curves benchmark chose them, and the
-constants in this package, on its tuning pairs.
+They differ in which curves they count as smooth. benchmarks/constants.md measures what each adds,
+and the constants here.
 """
 
 from collections.abc import Callable
@@ -12,9 +12,17 @@ from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import gaussian_filter1d
 
 from smoothers._arrays import Floats
+from smoothers._cache import cached
 from smoothers._engines.design import Design
 
 _QUANTILES = 24
+_ROWS_OVER_DISTINCT = 2.0  # How much more the rows count than the distinct x, in placing knots.
+# The shares of the rows over which the spacing of x, and the axis of ranks, are smoothed.
+_SPACING_WINDOW = 1 / 12
+_RANKS_WINDOW = 1 / 5
+# How far beyond the crowded end each log axis has its zero, in distances from there to the median.
+_MILD_OFFSET = 1.0
+_STRONG_OFFSET = 0.05
 
 
 def quantiles(design: Design, count: int) -> Floats:
@@ -23,7 +31,7 @@ def quantiles(design: Design, count: int) -> Floats:
     if count < len(design):
         places = np.linspace(0, len(design) - 1, min(len(design), 50 * count)).astype(np.intp)
         below = (design.starts[places] + design.starts[places + 1]) / 2 / len(design.row_x)
-        ranks = 2 * below + places / len(design)
+        ranks = _ROWS_OVER_DISTINCT * below + places / len(design)
         nearest = np.interp(np.linspace(ranks[0], ranks[-1], count), ranks, places).round()
         chosen = design.x[np.unique(nearest).astype(np.intp)]
     gaps = np.diff(chosen)
@@ -42,21 +50,23 @@ class Layout:
     def spacing(self, x: Floats) -> Floats:
         """The distance between neighbouring rows. Its geometric mean over the rows is about one."""
         places = np.interp(x, self._quantiles, np.arange(len(self._quantiles)) - 0.5)
-        return np.exp(np.interp(places, np.arange(len(self._gaps)), self._log_spacing(1 / 12)))
+        return np.exp(
+            np.interp(places, np.arange(len(self._gaps)), self._log_spacing(_SPACING_WINDOW))
+        )
 
     def plain(self, x: Floats) -> Floats:
         return x
 
     def ranks(self, x: Floats) -> Floats:
         """Smoothed, so that a chance clump of rows does not bend the curve."""
-        steps = self._gaps / np.exp(self._log_spacing(1 / 5))
+        steps = self._gaps / np.exp(self._log_spacing(_RANKS_WINDOW))
         return PchipInterpolator(self._quantiles, np.append(0, np.cumsum(steps)))(x)
 
     def mild_log(self, x: Floats) -> Floats:
-        return self._log(x, offset=1)
+        return self._log(x, _MILD_OFFSET)
 
     def strong_log(self, x: Floats) -> Floats:
-        return self._log(x, offset=0.05)
+        return self._log(x, _STRONG_OFFSET)
 
     def _log(self, x: Floats, offset: float) -> Floats:
         """The log of the distance from the crowded end. It straightens as x loses its skew."""
@@ -72,6 +82,11 @@ class Layout:
         width = share * len(logs) + 0.5
         total, count = gaussian_filter1d([logs, np.ones(len(logs))], width, mode="constant")
         return total / count
+
+
+@cached()
+def layout_of(design: Design) -> Layout:
+    return Layout(design)
 
 
 class Penalty(NamedTuple):

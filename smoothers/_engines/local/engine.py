@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from smoothers._arrays import Bools, Floats, Ints
-from smoothers._cache import Memo
+from smoothers._cache import cached
 from smoothers._engines.engine import Evaluation, Neighbourhood, Smoothness
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.local.cover import cover
 from smoothers._engines.local.running import running_mean
 from smoothers._engines.local.solve import Frame, Tables, polynomial, solve
 from smoothers._engines.local.windows import Window, WindowRule
 from smoothers._engines.tree import Summand
-from smoothers.sample import Sample
 
-DEGREES = (0, 1, 2, 3)
 _POINTS_PER_PASS = 2048
 _GAUSSIAN_VISIBLE = 3  # In bandwidths.
 
 
 @dataclass(frozen=True)
 class LocalEngine:
-    sample: Sample
+    sample: IndexedSample
     rule: WindowRule
     degree: int
 
@@ -77,21 +75,29 @@ class LocalEngine:
         found, _ = self._solve(np.full(len(x), x0), [self.sample.response], evaluate_at=x)
         return found.sums[0]
 
+    def of_higher_order(self) -> "LocalEngine":
+        """The next even degree, which is the first with less bias away from the edges.
+
+        A cubic's window is often so wide as to be all edge, so it goes one further.
+        """
+        degree = (2, 2, 4, 5)[self.degree]
+        return replace(self, rule=self.rule.for_degree(degree), degree=degree)
+
     def _frame(self, x0: Floats, without_own: bool = False) -> Frame:
-        def compute() -> Frame:
-            design = self.sample.design
-            anchor = design.nearest(x0, other=without_own)
-            window = self.rule.at(design, x0, anchor)
-            return Frame(window, anchor, (x0 - anchor) / window.radius)
-
         if len(x0) > _POINTS_PER_PASS:
-            return compute()
-        return self._recent_frames((x0.tobytes(), without_own), compute)
+            return self._new_frame(x0, without_own)
+        return self._recent_frame(x0.astype(float, copy=False).tobytes(), without_own)
 
-    @cached_property
-    def _recent_frames(self) -> Memo:
+    @cached(size=3)
+    def _recent_frame(self, x0: bytes, without_own: bool) -> Frame:
         """One picture asks for the windows at the same points many times over."""
-        return Memo(3)
+        return self._new_frame(np.frombuffer(x0), without_own)
+
+    def _new_frame(self, x0: Floats, without_own: bool) -> Frame:
+        design = self.sample.design
+        anchor = design.nearest(x0, other=without_own)
+        window = self.rule.at(design, x0, anchor)
+        return Frame(window, anchor, (x0 - anchor) / window.radius)
 
     def _solve(
         self,

@@ -10,13 +10,17 @@ import numpy as np
 
 from smoothers._arrays import Floats
 from smoothers._engines.engine import Evaluation
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.local.windows import Window
 from smoothers._engines.tree import Summand
-from smoothers.sample import Sample
 
 
 def running_mean(
-    sample: Sample, at: Floats, window: Window, sums: Sequence[Summand], squares: Sequence[Summand]
+    sample: IndexedSample,
+    at: Floats,
+    window: Window,
+    sums: Sequence[Summand],
+    squares: Sequence[Summand],
 ) -> Evaluation:
     design = sample.design
     rim = window.reach if window.rim is None else np.maximum(window.rim, 0)

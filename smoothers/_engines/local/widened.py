@@ -1,28 +1,38 @@
 """Windows that widen where x is sparse, so that the curve has no gaps and no spikes.
 
 Each least radius here changes continuously with x₀, or the curve would jump.
+benchmarks/constants.md measures the constants.
 """
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
 from smoothers._arrays import Bools, Floats, Ints
 from smoothers._engines.design import Design, distance_to_nth
 from smoothers._engines.engine import Smoothness
-from smoothers._engines.local.windows import FixedWidth, Span, Window, rows_within, window_of
+from smoothers._engines.local.windows import (
+    FixedWidth,
+    Span,
+    Window,
+    WindowRule,
+    rows_within,
+    window_of,
+)
 
 _SPARSE = 0.4  # Of what a window usually holds: just under what is left of one at an edge.
 _MOST_DISTINCT = 10
+_ROWS_ALWAYS_ALLOWED = 5  # A window need never hold more than this or √n, whichever is larger.
 _BEYOND = 1.2  # A kernel gives nothing at its rim, so a window reaches past what it must hold.
 _SPREAD = 0.7  # Of the radius: again, a little under what a window spans at an edge.
-_BRIDGING = 12  # How much faster a window grows than x₀ moves into a gap.
+_BRIDGING = 12.0  # How much faster a window grows than x₀ moves into a gap.
 _PAST_THE_GAP = 1.6  # Times the distance to its far side.
 _RADIUS_PER_SD = 2.2  # Epanechnikov's radius that smooths like a Gaussian (Marron and Nolan, 1988).
 
 
 @dataclass(frozen=True)
-class Widened:
+class Widened(WindowRule):
     rule: FixedWidth | Span
     degree: int
     rows: int = 1  # The fewest that a window may hold.
@@ -77,7 +87,10 @@ class Widened:
         return np.where(place < len(x), x.take(place, mode="clip"), np.inf)
 
     def for_loocv(self, design: Design) -> "Widened":
-        return replace(self, rule=self.rule.for_loocv(design))
+        return replace(self, rule=cast(FixedWidth | Span, self.rule.for_loocv(design)))
+
+    def for_degree(self, degree: int) -> "Widened":
+        return replace(self, degree=degree)
 
 
 def widened(rule: FixedWidth | Span, degree: int, design: Design) -> Widened:
@@ -88,7 +101,9 @@ def widened(rule: FixedWidth | Span, degree: int, design: Design) -> Widened:
         return Widened(rule, degree, distinct=int(distinct))
     radius = np.array(rule.bandwidth * _radius_per_bandwidth(rule))
     usual = np.median(rows_within(design, design.row_x[:: 1 + n // 100], radius))
-    return Widened(rule, degree, rows=max(int(min(_SPARSE * usual, max(5, n**0.5))), 1))
+    return Widened(
+        rule, degree, rows=max(int(min(_SPARSE * usual, max(_ROWS_ALWAYS_ALLOWED, n**0.5))), 1)
+    )
 
 
 def _radius_per_bandwidth(rule: FixedWidth | Span) -> float:

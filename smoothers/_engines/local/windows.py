@@ -1,7 +1,7 @@
 """Windows: which rows count at each x₀, and by how much, before any polynomial is fitted."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
@@ -36,13 +36,24 @@ class Window:
         return weights
 
 
-class WindowRule(Protocol):
+class WindowRule(ABC):
+    """All that tells one local method from another."""
+
     @property
+    @abstractmethod
     def smoothness(self) -> Smoothness: ...
 
-    def at(self, design: Design, x0: Floats, nearest: Floats) -> Window: ...
+    @abstractmethod
+    def at(self, design: Design, x0: Floats, nearest: Floats) -> Window:
+        """The window at each x₀, given the x nearest to it."""
 
-    def for_loocv(self, design: Design) -> "WindowRule": ...
+    def for_loocv(self, design: Design) -> "WindowRule":
+        """The rule that gives each row the window it would have if it were left out."""
+        return self
+
+    def for_degree(self, degree: int) -> "WindowRule":
+        """The rule for a polynomial of another degree."""
+        return self
 
 
 def _smoothness(kernel: Kernel, width: float, rows: float) -> Smoothness:
@@ -57,7 +68,7 @@ def window_of(design: Design, x0: Floats, kernel: Kernel, radius: Floats) -> Win
 
 
 @dataclass(frozen=True)
-class FixedWidth:
+class FixedWidth(WindowRule):
     kernel: Kernel
     bandwidth: float
 
@@ -70,12 +81,9 @@ class FixedWidth:
     def at(self, design: Design, x0: Floats, nearest: Floats) -> Window:
         return window_of(design, x0, self.kernel, np.full(len(x0), self.bandwidth))
 
-    def for_loocv(self, design: Design) -> "FixedWidth":
-        return self
-
 
 @dataclass(frozen=True)
-class Span:
+class Span(WindowRule):
     """Out to the q-th nearest row; past a span of 1, the furthest row's distance times √span."""
 
     kernel: Kernel
@@ -111,7 +119,7 @@ def rows_in_span(span: float, rows: int) -> int:
 
 
 @dataclass(frozen=True)
-class Neighbours:
+class Neighbours(WindowRule):
     """The nearest rows, equally. Those tied at the last distance share the places that are left."""
 
     count: int

@@ -28,6 +28,12 @@ def band_of(blocks: Floats) -> Floats:
     return band
 
 
+def band_from(matrix: Floats) -> Floats:
+    """The band of a full symmetric matrix. Past the last column it is never read."""
+    rows = np.arange(len(matrix))[:, None]
+    return matrix[rows, np.minimum(rows + np.arange(WIDTH), len(matrix) - 1)]
+
+
 def square_roots(blocks: Floats) -> Floats:
     """Rows R with RᵀR = block, for blocks that may be singular or badly scaled."""
     scale = np.sqrt(np.einsum("bii->bi", blocks))

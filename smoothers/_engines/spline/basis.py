@@ -7,6 +7,7 @@ import numpy as np
 from scipy.interpolate import BSpline
 
 from smoothers._arrays import Floats, Ints
+from smoothers._cache import cached
 from smoothers._engines.design import Design
 from smoothers._engines.spline.banded import WIDTH, band_of, square_roots
 from smoothers._engines.tree import Summand
@@ -24,6 +25,7 @@ def default_knot_count(distinct: int) -> int:
     return int(2 ** np.interp(distinct, [50, 200, 800, 3200], np.log2([50, 100, 140, 200])))
 
 
+@cached()
 def knot_candidates(design: Design) -> Floats:
     """The distinct x, after pooling those within a millionth of the interquartile range."""
     rows = design.row_x
@@ -33,6 +35,11 @@ def knot_candidates(design: Design) -> Floats:
     candidates = design.x[np.r_[True, cell[1:] > cell[:-1]]]
     candidates[-1] = design.x[-1]
     return candidates
+
+
+def combine(first: Ints, values: Floats, coefficients: Floats) -> Floats:
+    """A spline's values, from its coefficients and what `Basis.at` gives."""
+    return np.vecdot(values, coefficients[..., first[:, None] + np.arange(WIDTH)])
 
 
 class Basis:
@@ -59,8 +66,15 @@ class Basis:
 
     def spline(self, x: Floats, coefficients: Floats) -> Floats:
         """Its values at x; with several rows of coefficients, one row for each."""
-        first, values = self.at(x)
-        return np.vecdot(values, coefficients[..., first[:, None] + np.arange(WIDTH)])
+        return combine(*self.at(x), coefficients)
+
+    def lengths_for_df(self, weight: Summand, costs: Floats | float = 1) -> Floats:
+        """Each interval spends about this over λ^¼ df, if `costs` multiply the penalty there.
+
+        The spline acts like a kernel of width (λ / density)^¼ and height 1/√8 (Silverman, 1984).
+        """
+        weights = np.maximum(self.summary(weight).sum(axis=(1, 2)), 1e-9) / costs
+        return np.diff(self.knots) ** 0.75 * weights**0.25 / 8**0.5
 
     @cached_property
     def centres(self) -> Floats:
@@ -68,8 +82,8 @@ class Basis:
         return np.convolve(np.pad(self.knots, 2, mode="edge"), np.ones(3) / 3, "valid")
 
     def _values(self, scaled: Floats, first: Ints, derivative: int = 0) -> Floats:
-        places = WIDTH * np.arange(len(first))[:, None] + ((first[:, None] + np.arange(WIDTH)) & 3)
-        return self._combs(scaled, derivative).take(places)
+        combs = (first[:, None] + np.arange(WIDTH)) % WIDTH
+        return self._combs(scaled, derivative).take(WIDTH * np.arange(len(first))[:, None] + combs)
 
     @cached_property
     def penalty_rows(self) -> Floats:

@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from smoothers._arrays import Bools, Floats, Ints
 from smoothers._engines.engine import Evaluation, Neighbourhood, Smoothness
 from smoothers._engines.spline.banded import WIDTH, Factor, band_of, blocks_of, square_roots
-from smoothers._engines.spline.basis import Basis, Problem
+from smoothers._engines.spline.basis import Basis, Problem, combine
 from smoothers._engines.tree import Summand
 
 _POINTS_PER_PASS = 1 << 14
@@ -22,6 +22,7 @@ class SplineSmoothing(ABC):
     """What all penalised splines answer alike: they have no window, and every row counts."""
 
     basis: Basis
+    weight: Summand
 
     @property
     def smoothness(self) -> Smoothness:
@@ -49,6 +50,36 @@ class SplineSmoothing(ABC):
     def local_polynomial(self, x0: float, x: Floats) -> None:
         return None
 
+    def _at_points(
+        self, at: Floats, derivative: int, splines: list[Floats], forms: list[Floats]
+    ) -> Floats:
+        """A row for each spline's values, then one for bᵀ M b with each banded matrix M."""
+        rows = np.empty((len(splines) + len(forms), len(at)))
+        for start in range(0, len(at), _POINTS_PER_PASS):
+            part = slice(start, start + _POINTS_PER_PASS)
+            first, values = self.basis.at(at[part], slope=derivative > 0)
+            rows[:, part] = [
+                *(combine(first, values, spline) for spline in splines),
+                *(_quadratic(first, values, band) for band in forms),
+            ]
+        return rows
+
+    def left_out(self, places: Ints, summand: Summand) -> Floats:
+        """By the usual shortcut; NaN where that is too near 0 / 0."""
+        found = self.evaluate(self.basis.design.x[places], [summand])
+        spare = 1 - self.weight.values[places] * found.own
+        others = found.sums[0] - found.own * summand.values[places]
+        return others / np.where(spare > 1e-9, spare, np.nan)
+
+    @abstractmethod
+    def evaluate(
+        self,
+        at: Floats,
+        sums: Sequence[Summand],
+        squares: Sequence[Summand] = (),
+        derivative: int = 0,
+    ) -> Evaluation: ...
+
     @abstractmethod
     def shape(self, x0: Floats, x: Floats) -> Floats: ...
 
@@ -75,14 +106,7 @@ class SplineEngine(SplineSmoothing):
         self.basis.summarise([*sums, *squares])
         coefficients = [self.factor.solve(self.basis.projection(summand)) for summand in sums]
         forms = [self.factor.sandwich(band_of(self.basis.summary(summand))) for summand in squares]
-        rows = np.empty((len(sums) + len(squares) + 1, len(at)))
-        for start in range(0, len(at), _POINTS_PER_PASS):
-            part = slice(start, start + _POINTS_PER_PASS)
-            first, values = self.basis.at(at[part], slope=derivative > 0)
-            rows[:, part] = [
-                *(_combine(first, values, spline) for spline in coefficients),
-                *(_quadratic(first, values, band) for band in [*forms, self.factor.inverse]),
-            ]
+        rows = self._at_points(at, derivative, coefficients, [*forms, self.factor.inverse])
         if len(loose := np.flatnonzero(rows[-1] > _LOOSE)) and not derivative:
             for row, summand in enumerate(squares, len(sums)):
                 rows[row, loose] = self._squares_directly(at[loose], summand)
@@ -110,11 +134,8 @@ class SplineEngine(SplineSmoothing):
     def left_out(self, places: Ints, summand: Summand) -> Floats:
         if not len(places) or len(self.basis.design) < 3:  # One x alone fixes no line.
             return np.full(len(places), np.nan)
-        # A refit costs a whole factor, and the shortcut holds here until very near 0 / 0.
-        found = self.evaluate(self.basis.design.x[places], [summand])
-        spare = 1 - self.weight.values[places] * found.own
-        estimates = (found.sums[0] - found.own * summand.values[places]) / np.maximum(spare, 1e-9)
-        for place in np.flatnonzero(spare < 1e-9):
+        estimates = super().left_out(places, summand)
+        for place in np.flatnonzero(np.isnan(estimates)):  # A refit costs a whole factor.
             left = places[place]
             weight, rest = Summand(self.weight.values.copy()), Summand(summand.values.copy())
             weight.values[left] = rest.values[left] = 0
@@ -137,10 +158,6 @@ class SplineEngine(SplineSmoothing):
             weight = max(np.ptp(np.interp(ends, knots, below)), 1e-9)
             width = (self.penalty * np.ptp(ends) / weight) ** 0.25
         return float(width * self.basis.design.range)
-
-
-def _combine(first: Ints, values: Floats, coefficients: Floats) -> Floats:
-    return np.einsum("pi,pi->p", values, coefficients[first[:, None] + np.arange(WIDTH)])
 
 
 def _quadratic(first: Ints, values: Floats, band: Floats) -> Floats:

@@ -13,11 +13,11 @@ from numpy.polynomial.chebyshev import chebval
 
 from smoothers._arrays import Floats, Ints, ranges
 from smoothers._engines.engine import Engine
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.exact import exact_sums
 from smoothers._engines.sums.interpolated import Nodes, probes
 from smoothers._engines.sums.partial import PartialSums, Values
 from smoothers._engines.tree import BLOCK, Summand
-from smoothers.sample import Sample
 
 EXACT_UP_TO = 1000  # Distinct x.
 
@@ -25,7 +25,7 @@ EXACT_UP_TO = 1000  # Distinct x.
 @dataclass(frozen=True)
 class RowSums:
     engine: Engine
-    sample: Sample
+    sample: IndexedSample
     partial: PartialSums
     nodes: Ints
     node_series: Floats
@@ -75,7 +75,7 @@ class RowSums:
 
 def sum_over_rows(
     engine: Engine,
-    sample: Sample,
+    sample: IndexedSample,
     with_norm: bool = True,
     response: Summand | None = None,
     unseen_noise: float = 0,
@@ -104,13 +104,14 @@ def sum_over_rows(
             splits = np.minimum(splits, tree.level(nodes))
             found.append(PartialSums(*(column[splits == 0] for column in trial.partial)))
         fits.append((nodes[splits == 0], series[splits == 0], places, direct.fit))
-        children = ranges(nodes << splits, (nodes + (splits > 0)) << splits)
+        failed, descendants = nodes[splits > 0], 2 ** splits[splits > 0]
+        children = ranges(failed * descendants, (failed + 1) * descendants)
         nodes, places = _descend(engine, sample, children)
     partial = PartialSums(*map(np.concatenate, zip(*found, strict=True)))
     return RowSums(engine, sample, partial, *map(np.concatenate, zip(*fits, strict=True)))
 
 
-def _descend(engine: Engine, sample: Sample, nodes: Ints) -> tuple[Ints, Ints]:
+def _descend(engine: Engine, sample: IndexedSample, nodes: Ints) -> tuple[Ints, Ints]:
     """The largest nodes under these that are worth interpolating, and the x left over."""
     if not len(nodes):
         return nodes, nodes
@@ -132,10 +133,15 @@ def _descend(engine: Engine, sample: Sample, nodes: Ints) -> tuple[Ints, Ints]:
 
 
 def _evaluate(
-    engine: Engine, sample: Sample, at: Ints, places: Ints, response: Summand, with_norm: bool
+    engine: Engine,
+    sample: IndexedSample,
+    at: Ints,
+    places: Ints,
+    response: Summand,
+    with_norm: bool,
 ) -> tuple[Values, Values]:
     points, back = np.unique(sample.design.x[np.append(at, places)], return_inverse=True)
-    main = engine.evaluate(points, [response], [sample.weight_squared] * with_norm)
+    main = engine.evaluate(points, [response], [sample.weight_squared] if with_norm else [])
     twin = engine.for_loocv
     cv = main if twin is engine else twin.evaluate(points, [response])
     norm = main.squares.sum(axis=0)

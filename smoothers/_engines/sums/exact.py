@@ -4,13 +4,13 @@ import numpy as np
 
 from smoothers._arrays import Floats, Ints, ranges
 from smoothers._engines.engine import Engine
+from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.partial import PartialSums, Values
-from smoothers.sample import Sample
 
 _SHORTCUT_FAILS = 1e-4  # With 1 − Sᵢᵢ below this, rᵢ / (1 − Sᵢᵢ) is mostly rounding error.
 
 
-def exact_sums(engine: Engine, sample: Sample, places: Ints, values: Values) -> PartialSums:
+def exact_sums(engine: Engine, sample: IndexedSample, places: Ints, values: Values) -> PartialSums:
     rows, weight = sample.count.values[places], sample.weight.values[places]
     mean, within = sample.means[places], sample.spread_within[places]
     rss = within + weight * (mean - values.fit) ** 2
@@ -30,7 +30,7 @@ def exact_sums(engine: Engine, sample: Sample, places: Ints, values: Values) -> 
     return PartialSums(places, rows, df, rows * values.norm, rss, press, lowered, unpredicted)
 
 
-def _press_by_row(sample: Sample, places: Ints, values: Values) -> Floats:
+def _press_by_row(sample: IndexedSample, places: Ints, values: Values) -> Floats:
     """Tied rows of unequal weight differ in leverage, so cannot be pooled."""
     start, stop = sample.design.starts[places], sample.design.starts[places + 1]
     rows, owner = ranges(start, stop), np.repeat(np.arange(len(places)), stop - start)
@@ -40,7 +40,7 @@ def _press_by_row(sample: Sample, places: Ints, values: Values) -> Floats:
     return np.bincount(owner, weights * errors**2)
 
 
-def refitted_press(engine: Engine, sample: Sample, places: Ints) -> tuple[Floats, Floats]:
+def refitted_press(engine: Engine, sample: IndexedSample, places: Ints) -> tuple[Floats, Floats]:
     """The weighted squared error of a refit without each lone row, and whether it found nothing.
 
     A row that nothing predicts costs what guessing another row's y would, so that no bandwidth
@@ -50,4 +50,4 @@ def refitted_press(engine: Engine, sample: Sample, places: Ints) -> tuple[Floats
     errors = (y - engine.for_loocv.left_out(places, sample.response)) ** 2
     unpredicted = np.isnan(errors)
     errors[unpredicted] = (y[unpredicted] - sample.centred_mean) ** 2 + sample.variance
-    return sample.weight.values[places] * errors, unpredicted * 1.0
+    return sample.weight.values[places] * errors, unpredicted.astype(float)

@@ -6,9 +6,9 @@ from numpy.polynomial.chebyshev import chebpts2, chebvander
 from smoothers._arrays import Floats, Ints
 from smoothers._engines.design import Design
 from smoothers._engines.engine import Smoothness
+from smoothers._engines.indexed import IndexedSample, Powers
 from smoothers._engines.sums.partial import PartialSums, Values
 from smoothers._engines.tree import PROXIES
-from smoothers.sample import Powers, Sample
 
 _DEGREE = 6  # Its square is about as much as a node's proxies can sum.
 _PROBES = chebpts2(_DEGREE + 1)
@@ -31,7 +31,7 @@ def probes(design: Design, nodes: Ints) -> Ints:
 
 
 class Nodes:
-    def __init__(self, sample: Sample, nodes: Ints, at: Ints, probed: Values) -> None:
+    def __init__(self, sample: IndexedSample, nodes: Ints, at: Ints, probed: Values) -> None:
         self.sample, self.nodes = sample, nodes
         # Lowered degrees and high leverage make the fit jump about between the probes.
         highest = 0.01 if sample.weighted else 0.25
@@ -91,9 +91,10 @@ class Nodes:
             either_sign / (allowed * share**0.5),  # These add up as a root of squares.
             weight.sum(axis=1) * error.fit**2 / (allowed * share),
             weight.sum(axis=1) * error.leverage / (_DF_TOLERANCE * df * share**0.5),
-            # Interpolation rounds off the cusp with which each row pulls the fit towards itself.
-            smoothness.cusps * 0.05 * partial.df**2 / partial.rows / tolerance,
         ]
+        if smoothness.cusps:
+            # Interpolation rounds off the cusp with which each row pulls the fit towards itself.
+            excesses.append(0.05 * partial.df**2 / partial.rows / tolerance)
         halvings = np.ceil(np.log2(np.clip(np.max(excesses, axis=0), 1, 150)) / 2.5)
         halvings = np.maximum(halvings, self.wild).astype(np.intp)
         # Another round costs as much as thirty nodes, so a few failures are cut finer at once.

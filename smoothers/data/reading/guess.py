@@ -90,11 +90,12 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
 
 def _measurements(frame: pd.DataFrame, samples: dict[str, pd.Series]) -> dict[str, pd.Series]:
     """Without the columns that only label rows, as long as that leaves a pair to plot."""
+    top = frame.iloc[:1000][list(samples)]
     kept = {
         name: sample
         for name, sample in samples.items()
         if name.lower() in ("x", "y")
-        or (sample.nunique() > _MOST_LEVELS and not _numbers_subjects(name, frame[list(samples)]))
+        or (sample.nunique() > _MOST_LEVELS and not _numbers_subjects(name, top))
     }
     measured = [sample for name, sample in kept.items() if not _is_id(name, frame[name])]
     has_pair = len(measured) > 1 and any(sample.dtype.kind != "M" for sample in measured)
@@ -105,11 +106,11 @@ def _numbers_subjects(name: str, frame: pd.DataFrame) -> bool:
     """It counts 1, 2, 3… in runs of rows, and another column starts afresh in every run."""
     if frame[name].dtype.kind != "i" or TIME.fullmatch(name) or CALENDAR.fullmatch(name):
         return False
-    steps = np.diff(frame[name].iloc[:1000], prepend=0)
+    steps = np.diff(frame[name], prepend=0)
     starts = np.flatnonzero(steps)
     if len(starts) < 2 or (steps[starts] != 1).any() or len(starts) > len(steps) / 4:
         return False
-    others = frame.iloc[:1000].drop(columns=name)
+    others = frame.drop(columns=name)
     repeats = (others.iloc[starts].nunique() == 1) & (others.nunique() > _MOST_LEVELS)
     return any(not ID.search(str(other)) for other in others.columns[repeats])
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from smoothers.analysis.turns import autocorrelation
+from smoothers.analysis import check_residuals
 from tests.lessons.measures import after, estimate, is_least_squares_line, residuals
 from tests.lessons.text import checks
 
@@ -29,9 +29,7 @@ def _(text, s):
 @checks("bandwidth", 3)
 def _(text, s):
     def lag_one(scene):
-        x = scene.sample.design.row_x
-        scaled = residuals(scene) / np.sqrt(scene.fit.noise.variance(x))
-        return autocorrelation(scaled, np.arange(len(x)), 1)[0]
+        return check_residuals(scene.fit).autocorrelation[0]
 
     assert lag_one(s) > text.number("correlation above {}")
     better = after(s, "smooth", text.number("bandwidth of {}"))

@@ -1,6 +1,6 @@
 import numpy as np
 
-from smoothers.analysis.kernel import Probe
+from smoothers.analysis import EquivalentKernel
 from tests.lessons.measures import after, error, estimate, truth
 from tests.lessons.text import checks
 
@@ -15,7 +15,7 @@ def _(text, s):
 def _(text, s):
     mean = s.but(degree=0)
     text.says("bias at the edge is {}", error(mean).bias)
-    first_order = 4 * Probe(mean.fit, 0).moments()[1]
+    first_order = 4 * EquivalentKernel(mean.fit, 0).moments()[1]
     text.claims("To first order", np.isclose(first_order, error(mean).bias, rtol=0.05))
     text.says("would be {}", error(after(mean, "n", text.number("Would {} rows"))).bias)
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from layouts.panels.estimates import risks
 from smoothers import Sample
+from smoothers.analysis import risk_curve
 from tests.lessons.measures import after, best, mean_error, residuals
 from tests.lessons.text import checks
 
@@ -15,7 +15,7 @@ def _(text, s):
     text.claims("on average", np.isclose(now.risk - now.expected_training, hidden))
     left = s.curve.values <= s.smoother.value
     text.claims("keeps falling", np.diff(s.curve.training[left]) > 0)
-    text.claims("the risk climbs", np.diff(risks(s).risk[left]) < 0)
+    text.claims("the risk climbs", np.diff(risk_curve(s.experiment, s.curve).risk[left]) < 0)
     text.says("which is {} here", noise)
 
 
@@ -41,7 +41,9 @@ def _(text, s):
         text.says("lowest near {}", best(one))
     chosen = np.array([one.smoother.value for one in samples])
     text.claims("its minimum wanders", chosen.max() > 2 * chosen.min())
-    excess = [mean_error(one).risk / risks(s).risk.min() for one in samples]
+    excess = [
+        mean_error(one).risk / risk_curve(s.experiment, s.curve).risk.min() for one in samples
+    ]
     text.claims("a near miss costs little", np.median(excess) < 1.02)
     text.claims("far too rough", chosen.min() < best(s) / 3)
 

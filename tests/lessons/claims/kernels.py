@@ -1,6 +1,6 @@
 import numpy as np
 
-from smoothers.kernels import KERNELS
+from smoothers import KERNELS
 from tests.lessons.measures import biggest_gap, biggest_jump, estimate, mean_error, rivals, weights
 from tests.lessons.text import checks
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from smoothers.analysis.kernel import Probe
+from smoothers.analysis import EquivalentKernel
 from tests.lessons.measures import after, degrees, error, estimate, truth, weights
 from tests.lessons.text import checks
 
@@ -19,8 +19,11 @@ def _(text, s):
 
 @checks("local-linear", 3)
 def _(text, s):
-    text.says("exactly {} wherever", max(abs(Probe(s.fit, x).moments()[1]) for x in (0, 0.1, 0.47)))
-    sums = [Probe(one.fit, s.x0).moments() for one in degrees(s)]
+    text.says(
+        "exactly {} wherever",
+        max(abs(EquivalentKernel(s.fit, x).moments()[1]) for x in (0, 0.1, 0.47)),
+    )
+    sums = [EquivalentKernel(one.fit, s.x0).moments() for one in degrees(s)]
     text.says("at the edge is {}", sums[0][1])
     vanishing = [[k for k, total in enumerate(one) if total == 0] for one in sums]
     text.claims("$M_1$ and $M_2$. Degree $p$", vanishing == [[], [1], [1, 2], [1, 2, 3]])

@@ -1,0 +1,43 @@
+"""The small pieces of HTML that read-outs and the page's frame are made of."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import orjson
+from dash import html
+
+from layouts.plotting.style import Style
+
+
+def attributes(**given: Any) -> dict[str, Any]:
+    """HTML attributes with hyphens, such as aria_label for aria-label."""
+    return {name.replace("_", "-"): value for name, value in given.items()}
+
+
+def button(label: str, changes: dict[str, Any], **props: Any) -> html.Button:
+    """A button that changes the state. assets/buttons.js listens for all of them at once."""
+    props["data-change"] = orjson.dumps(changes).decode()
+    return html.Button(label, type="button", **props)
+
+
+def tiles(values: dict[str, str]) -> html.Dl:
+    items = [html.Div([html.Dt(name), html.Dd(value)]) for name, value in values.items()]
+    return html.Dl(items, className="tiles")
+
+
+def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], kind: str = "") -> html.Table:
+    head = html.Thead(html.Tr([html.Th(name, scope="col") for name in header]))
+    body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
+    return html.Table([head, body], className=kind)
+
+
+def notes(sentences: Iterable[str]) -> html.Ul:
+    """Empty sentences and repeats are left out."""
+    return html.Ul(
+        [html.Li(sentence) for sentence in dict.fromkeys(sentences) if sentence], className="notes"
+    )
+
+
+def keyed(style: Style, place: int, name: str) -> html.Span:
+    """A curve's name, marked with its colour."""
+    return html.Span(name, className="keyed", style={"borderColor": style.colour(place)})

@@ -1,0 +1,1 @@
+"""What a method declares: its engine, the scale of its smoothing, and its other settings."""
