@@ -11,7 +11,7 @@ from smoothers._engines.tree import BLOCK
 _GAUSSIAN_REACH = (7.8, 10.0)
 _GAUSSIAN_NODE = 1.6
 _COMPACT_NODE = 0.4
-_CHEAPER_THAN_CHOOSING = 25_000  # Up to this many pairs of a point and a site, take every row.
+_CHEAPER_THAN_CHOOSING = 25_000  # Up to this many pairs of a point and an x, take every row.
 
 
 def cover(design: Design, x0: Floats, window: Window, degree: int, split_centre: bool) -> Ints:
