@@ -1,7 +1,7 @@
 """Smoothscope: `python app.py` on a laptop, or `app:server` under a WSGI server."""
 
 import argparse
-import logging
+import mimetypes
 import os
 import socket
 import sys
@@ -10,7 +10,6 @@ import webbrowser
 from pathlib import Path
 
 import ifaddr
-import waitress
 from dash import Dash
 from flask_compress import Compress
 from platformdirs import user_cache_path
@@ -18,19 +17,25 @@ from platformdirs import user_cache_path
 from callbacks.live import wire
 from callbacks.server.cache import Cache
 from callbacks.server.guard import guard
+from callbacks.server.lane import add_lane
 from callbacks.server.routes import PLOTLY_SCRIPT, file_routes
+from callbacks.server.serving import serve
 from callbacks.server.supply import Supply
 from callbacks.server.sweeper import Sweeper
 from callbacks.server.uploads import Uploads
 from layouts.page import page
 from smoothers import InputError
-from smoothers.data import MAX_BYTES
+
+# Python takes these from the Windows registry, where some programs have set them wrongly.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(file: Path | None = None, uploads: Path | None = None) -> Dash:
     folder = uploads or os.environ.get("SMOOTHSCOPE_UPLOADS") or user_cache_path("smoothscope")
     supply = Supply(Uploads(Path(folder)), Cache(), file)
     supply.source(supply.start)  # A file that cannot be read fails now, with its reason.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = Dash(
         __name__,
         title="Smoothscope",
@@ -47,6 +52,7 @@ def create_app(file: Path | None = None, uploads: Path | None = None) -> Dash:
     app.layout = page()
     wire(app, supply)
     app.server.register_blueprint(file_routes(supply), url_prefix=app.config.routes_pathname_prefix)
+    add_lane(app.server)
     guard(app, os.environ.get("SMOOTHSCOPE_HOSTS", "").split(","))
     app.server.config["COMPRESS_LEVEL"] = 3  # Replies are compressed too, so it must be quick.
     Compress(app.server)
@@ -94,15 +100,7 @@ def main() -> None:
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[here], daemon=True).start()
     wsgi.extensions["sweeper"].start()
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A queue is normal in a class.
-    waitress.serve(
-        wsgi,
-        sockets=[listener],
-        threads=8,
-        connection_limit=500,
-        recv_bytes=1 << 18,  # The default reads an upload 8 kB at a time.
-        max_request_body_size=MAX_BYTES + 1,
-    )
+    serve(wsgi, listener)
 
 
 server = create_app().server

@@ -35,20 +35,18 @@
   app.actions = {
     close: () => document.querySelector("dialog").close(),
 
-    formula(name) {
+    async formula(name) {
+      // Dash fetches what draws formulas on first use, and never again if that fails.
+      if (!(await app.serverIsUp())) return app.say("message", app.UNREACHABLE);
       const { formula } = app.fragments.view.panels.find((panel) => panel.name === name);
       // Without a new key, Markdown keeps the last formula.
       app.showDialog([html("Div", { children: markdown(formula), id: "formula", key: formula })]);
     },
 
-    play(samples) {
+    play() {
       if (player) return app.stopPlaying();
-      let drawn = Number(new URLSearchParams(app.link).get("drawn"));
       app.say("play", "❚❚ Pause");
-      player = setInterval(() => {
-        app.change("drawn", ++drawn > Number(samples) ? null : drawn);
-        if (drawn > Number(samples)) app.stopPlaying();
-      }, FRAME_MS);
+      player = setInterval(() => app.idle() && app.change("play", null), FRAME_MS);
     },
 
     "copy-link": () => {
@@ -62,7 +60,7 @@
     "share-data": () => {
       const warning =
         "Anyone who has this link, and can reach this server, can see and download your whole " +
-        "file, every column of it, until you remove it, open another file, or it expires.";
+        "file, every column of it, until you remove it or it expires.";
       const agree = html("Button", { children: "Make the link", "data-do": "link-with-data" });
       app.showDialog([html("P", { children: warning }), agree]);
     },
@@ -71,7 +69,7 @@
     "link-with-data": () =>
       showLink(
         "This link opens the picture with your data.",
-        `${address()}#upload=${app.upload.token}`,
+        `${address()}#upload=${app.uploads.token}`,
       ),
   };
 

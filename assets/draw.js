@@ -1,13 +1,9 @@
 // Puts the fragments of a reply in place. layouts/fragments.py says what each one holds.
 (() => {
   const app = window.smoothscope;
-  const ADDRESS_DELAY_MS = 150; // Browsers limit how often the address may change.
-  const MOVES = new Set(["open", "data", "upload", "view"]);
   const fragments = (app.fragments = {});
   const written = new Map();
   let later = new Set();
-  let addressTimer;
-  let addressed;
 
   const all = (selector) => [...document.querySelectorAll(selector)];
 
@@ -30,30 +26,9 @@
       if (later.delete(name)) place(name);
     }
     requestAnimationFrame(() => setTimeout(placeTheRest));
-    app.say("message", reply.message);
-    document.getElementById("view").toggleAttribute("data-stale", Boolean(reply.stale));
-    placeAddress();
     if (reply.dialog) app.showDialog(reply.dialog);
     if (reply.image) app.saveImage(reply.image);
   };
-
-  // A move to other data, another view or a lesson's step can be undone with the Back button.
-  function placeAddress() {
-    const [before, now] = [addressed, (addressed = `?${app.link}`)];
-    clearTimeout(addressTimer);
-    if (before && before !== now && app.answered.some(({ name }) => MOVES.has(name))) {
-      history.replaceState(null, "", before);
-      history.pushState(null, "", now);
-    } else {
-      addressTimer = setTimeout(() => history.replaceState(null, "", now), ADDRESS_DELAY_MS);
-    }
-  }
-
-  addEventListener("popstate", () => {
-    clearTimeout(addressTimer);
-    addressed = null;
-    app.change("open", location.search);
-  });
 
   function placeTheRest() {
     const names = later;

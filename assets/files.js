@@ -2,6 +2,7 @@
 (() => {
   const app = window.smoothscope;
   const UNREACHABLE = "The server could not be reached, so nothing has changed. Try again.";
+  app.UNREACHABLE = UNREACHABLE;
 
   // Shows progress while the work lasts, and its error if it fails.
   async function transfer(words, work) {
@@ -55,15 +56,22 @@
           `${name} has ${(file.size / 1e6).toFixed(1)} MB, and the limit is ${bytes / 1e6} MB.`,
         );
       }
-      const { secret } = app.upload;
-      app.upload = await send(file, name);
-      app.change("upload", app.lost);
-      if (secret) await post("remove", { secret });
+      const { token, secret } = await send(file, name);
+      app.uploads.use(token, { secret });
+      app.change("upload", Boolean(app.lost));
     });
 
   function save(address, name) {
     Object.assign(document.createElement("a"), { href: address, download: name }).click();
   }
+
+  const download = (what, name) =>
+    transfer("Preparing the file…", async () => {
+      const response = await post(`download/${what}`, { link: app.link, token: app.uploads.token });
+      const address = URL.createObjectURL(await response.blob());
+      save(address, name);
+      setTimeout(() => URL.revokeObjectURL(address), 60_000);
+    });
 
   app.saveImage = ({ format, figure }) =>
     transfer("Drawing the figure…", async () => {
@@ -78,23 +86,24 @@
   Object.assign(app.actions, {
     "pick-file": () => picker.click(),
 
-    "remove-upload": () =>
+    "open-upload"(token) {
+      app.uploads.use(token);
+      const link = app.uploads.linkTo("upload");
+      if (link) app.restore(link);
+      else app.change("upload", false);
+    },
+
+    "remove-upload": (given) =>
       transfer("Removing the file…", async () => {
-        await post("remove", { secret: app.upload.secret });
-        app.upload = {};
-        app.change("data", null);
+        const token = given || app.uploads.token;
+        const onShow = token === app.uploads.token && app.key("data") === "upload";
+        await post("remove", { secret: app.uploads.secretOf(token) });
+        app.uploads.forget(token);
+        app.change(onShow ? "data" : "redraw", null);
       }),
 
-    download: (table) =>
-      transfer("Preparing the file…", async () => {
-        const response = await post(`download/${table}`, {
-          link: app.link,
-          token: app.upload.token ?? "",
-        });
-        const address = URL.createObjectURL(await response.blob());
-        save(address, `smoothscope-${table}.csv`);
-        setTimeout(() => URL.revokeObjectURL(address), 60_000);
-      }),
+    download: (table) => download(table, `smoothscope-${table}.csv`),
+    "download-file": (name) => download("file", name),
   });
 
   const holdsFiles = (event) => event.dataTransfer.types.includes("Files");

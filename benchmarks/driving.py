@@ -52,7 +52,7 @@ def settle(page: Page) -> None:
             """() => window.smoothscope?.idle?.() && !smoothscope.transferring
                 && document.body.hasAttribute("data-ready")
                 && [...document.querySelectorAll(".panel")].every(
-                    (panel) => panel.querySelector(".js-plotly-plot")?.data?.length)
+                    (panel) => panel.querySelector(".js-plotly-plot")?.data)
                 && [...document.querySelectorAll(".readout")].every((one) => one.firstChild)"""
         )
 

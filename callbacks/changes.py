@@ -6,13 +6,15 @@ from functools import partial
 from typing import Any
 
 from callbacks import gestures
-from callbacks.opening import checked
-from layouts.controls.data import SIZES
+from callbacks.opening import checked, opened
+from layouts.controls.data import SIZES, filter_values
 from layouts.controls.smoother import SLIDER_STEPS
+from layouts.lessons.reading import step_beside
+from layouts.panels.compare import NONE_SHOWN
 from layouts.panels.views import VIEWS
 from layouts.plotting.text import parse_duration, rounded
 from layouts.scene import Scene
-from layouts.state.keys import MOST_DF, OWN_DATA, State
+from layouts.state.keys import MOST_DF, MOST_REPEATS, OWN_DATA, State
 from layouts.state.link import parsed, reset
 from layouts.state.parsers import number, one_of, text
 from layouts.state.settings import (
@@ -41,7 +43,8 @@ _RESETS: dict[str, tuple[str, ...]] = {
         ("sheet", "separator", "header", "encoding", "wide"),
         (*_COLUMNS, *_SMOOTHING, *_ON_THE_PLOT, "x0"),
     ),
-    "filter": ("keep", "low", "high"),
+    "filter": ("keep", "drop", "low", "high"),
+    **dict.fromkeys(("keep", "drop", "low", "high"), ("xrange", "yrange", "x0")),
     "group": ("focus",),
     "method": OF_ONE_METHOD,
     "by": ("smooth", "df"),
@@ -63,7 +66,7 @@ def with_key(state: State, key: str, given: Any) -> State:
 
 def _slide(scene: Scene, place: Any) -> State:
     value = scene.scale.value(number(0, SLIDER_STEPS)(place) / SLIDER_STEPS)
-    return with_key(scene.state, "smooth", gestures.short(scene.scale, value))
+    return with_key(scene.state, "smooth", scene.short(value))
 
 
 def _type(scene: Scene, typed: Any) -> State:
@@ -76,8 +79,11 @@ def _type(scene: Scene, typed: Any) -> State:
     if scene.dataset.dated and typed[-1].isalpha() and not timed:
         # A length of time is the width of a window, which only a local polynomial has.
         state, timed = with_key(state, "method", "local"), True
-    value = parse_duration(typed) if timed else number_or_date(typed, dated=False)
-    return with_key(state, "smooth", value)
+
+    def amount(words: str) -> float:
+        return number_or_date(scene.typed(words), dated=False)
+
+    return with_key(state, "smooth", parse_duration(typed, amount) if timed else amount(typed))
 
 
 def _automatic(scene: Scene, ticked: Any) -> State:
@@ -144,6 +150,46 @@ def _view(scene: Scene, key: Any) -> State:
     return reset(state, "xrange", "yrange", "x0") if apart else state
 
 
+def _at(scene: Scene, typed: Any) -> State:
+    typed = scene.typed(text(typed), scene.dataset.dated)
+    return with_key(scene.state, "x0", scene.x_axis.parse(typed) if typed else None)
+
+
+def _limit(key: str, scene: Scene, typed: Any) -> State:
+    dated = scene.state.filter not in scene.source.numbers
+    return with_key(scene.state, key, scene.typed(text(typed or ""), dated))
+
+
+def _filter_by(key: str, scene: Scene, chosen: Any) -> State:
+    if key == "keep" and chosen and set(chosen) == set(filter_values(scene)):
+        chosen = None
+    if chosen and len(chosen) > MOST_REPEATS:
+        raise InputError(
+            f"Choose at most {MOST_REPEATS} values to keep, or at most {MOST_REPEATS} to leave out."
+        )
+    return with_key(scene.state, key, chosen)
+
+
+def _listed(key: str, scene: Scene, typed: Any) -> State:
+    return with_key(
+        scene.state, key, [one.strip() for one in text(typed).split(";") if one.strip()]
+    )
+
+
+def _play(scene: Scene, _: Any) -> State:
+    """One more fresh sample, and after the last, all of them again."""
+    drawn = (scene.state.drawn or 0) + 1
+    return scene.state.but(drawn=drawn if drawn <= scene.experiment.fresh_count else None)
+
+
+def _turn(scene: Scene, way: Any) -> State:
+    state = scene.state
+    if state.lesson is None:
+        return state
+    key, step = step_beside(state.lesson, state.step, number(-1, 1, whole=True)(way))
+    return opened(f"lesson={key}&step={step}", state, State())[0]
+
+
 def _toggle(scene: Scene, key: Any) -> State:
     state = scene.state
     flipped = {"present": not state.present, "theme": "light" if state.theme == "dark" else "dark"}
@@ -165,10 +211,16 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "size": lambda s, place: with_key(s.state, "n", SIZES[number(0, len(SIZES) - 1, True)(place)]),
     "sigma": lambda s, typed: with_key(s.state, "noise", typed),
     "resample": lambda s, _: with_key(s.state, "seed", s.state.seed + 1),
-    "markers": lambda s, typed: with_key(
-        s.state, "missing", [m.strip() for m in text(typed).split(";") if m.strip()]
-    ),
-    "at": lambda s, typed: with_key(s.state, "x0", s.x_axis.parse(typed) if text(typed) else None),
+    "markers": partial(_listed, "missing"),
+    "kept": partial(_listed, "keep"),
+    "keep": partial(_filter_by, "keep"),
+    "drop": partial(_filter_by, "drop"),
+    "low": partial(_limit, "low"),
+    "high": partial(_limit, "high"),
+    "show": lambda s, keys: with_key(s.state, "show", keys or [NONE_SHOWN]),
+    "at": _at,
+    "play": _play,
+    "turn": _turn,
     **gestures.ACTIONS,
 }
 check_free_of_settings([*ACTIONS, "open", "export"])

@@ -12,20 +12,14 @@ from layouts.scene import Scene
 from layouts.state.keys import MOST_REPEATS, State
 from layouts.state.link import parsed, reset
 from layouts.state.parsers import number
-from smoothers import InputError, Scale
+from smoothers import InputError
 
 T = TypeVar("T", Box, Point, MovedPoint)
-_SNAP = 0.012  # As a share of the axis.
 
 
 def frozen(scene: Scene) -> State:
     """The same smoothing, no longer following the data."""
-    return scene.state.but(smooth=rounded(scene.smoother.value or 0, 8), df=None)
-
-
-def short(scale: Scale, value: float) -> float:
-    """Rounded for the link, but never so far as to lose a whole neighbour."""
-    return rounded(value, 8 if scale.step else 4)
+    return scene.state.but(smooth=scene.short(scene.smoother.value or 0, 8), df=None)
 
 
 def _probe(scene: Scene, place: Any) -> State:
@@ -33,16 +27,11 @@ def _probe(scene: Scene, place: Any) -> State:
 
 
 def _pick(scene: Scene, place: Any) -> State:
-    """Within the range shown, and exactly on a minimum when close to one."""
-    curve, scale = scene.curve, scene.scale
-    places = on_axis(scene, curve.values)
+    """Within the range shown."""
+    places = on_axis(scene, scene.curve.values)
     place = float(np.clip(number()(place), places.min(), places.max()))
-    minima = np.concatenate([curve.minima(score) for score in ("loocv", "gcv", "auto")])
-    near = minima[np.abs(places[minima] - place) < _SNAP * np.ptp(places)]
-    value = short(scale, scale.nearest(10**place if scale.logarithmic else place))
-    if len(near):
-        value = rounded(curve.values[near[np.abs(places[near] - place).argmin()]], 8)
-    return scene.state.but(smooth=value, df=None)
+    value = scene.scale.nearest(10**place if scene.scale.logarithmic else place)
+    return scene.state.but(smooth=scene.short(value), df=None)
 
 
 def _read(kind: type[T], sent: Any) -> T:
@@ -71,8 +60,10 @@ def _select(scene: Scene, corners: Any) -> State:
     inside = dataset.in_boxes([box])
     if (inside & dataset.used).any():
         return scene.state.but(exclude=_one_more(boxes, box, "Restore the points"))
+    (x, y), (left, right, bottom, top) = scene.excluded_places, box
     touched = np.zeros_like(inside)
-    touched[dataset.excluded] = inside[dataset.excluded]
+    drawn_inside = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
+    touched[dataset.excluded] = drawn_inside | inside[dataset.excluded]
     return scene.state.but(
         exclude=tuple(b for b in boxes if not (dataset.in_boxes([b]) & touched).any())
     )
@@ -91,7 +82,7 @@ def _in_data_units(scene: Scene, x: float, y: float) -> tuple[float, float]:
 def _edited(scene: Scene, edits: tuple[Any, ...], edit: tuple[float, ...]) -> State:
     if not scene.editable:
         raise InputError("Points can be edited only in small samples.")
-    return frozen(scene).but(edits=_one_more(edits, edit, "Undo the edits"))
+    return scene.state.but(edits=_one_more(edits, edit, "Undo the edits"))
 
 
 def _add(scene: Scene, point: Any) -> State:

@@ -50,8 +50,8 @@ class Reply:
     fragments: str = "{}"
     digests: dict[str, int] = field(default_factory=dict)
     draft: bool = False  # It must be drawn again when the drag ends.
-    stale: bool = False  # The panels on show are those of an earlier state.
-    lost: bool = False  # The link needs an upload that is not here.
+    busy: bool = False  # Nothing was done. The browser asks again shortly.
+    upload: str = ""  # The name of the token's file, if it is still here.
     dialog: list[Any] | None = None
     image: "Image | None" = None
 

@@ -131,11 +131,15 @@ def _page(scene: Scene) -> Page:
 def _details(scene: Scene) -> str:
     """What the smoothing comes to, apart from anything that has a control of its own."""
     controlled = [setting.field for setting in scene.template.settings]
-    return " · ".join(
+    facts = [
         f"{name} = {value:,}" if isinstance(value, int) else f"{name} = {figure(value)}"
         for name, value in scene.fit.details.items()
         if name not in controlled
-    )
+    ]
+    asked, spent = scene.state.df, scene.fit.df
+    if scene.state.smooth is None and asked and abs(spent - asked) > max(0.5, 0.05 * asked):
+        facts.insert(0, f"{asked:g} df is out of reach here. The nearest is {figure(spent)}")
+    return " · ".join(facts)
 
 
 def _offers(scene: Scene) -> Iterator[Any]:

@@ -11,13 +11,7 @@ from layouts.controls.smoother import OPTIONS, SMOOTHER
 from layouts.controls.toolbar import PROBE, TOOLBAR
 from layouts.lessons.display import lesson_menu
 from layouts.panels.views import VIEWS
-from layouts.plotting.elements import attributes, button
-from smoothers.analysis import FRESH_SAMPLES
-
-
-def _action(label: str, name: str, **props: Any) -> html.Button:
-    """A button that the browser handles by itself, in assets/buttons.js."""
-    return html.Button(label, type="button", **attributes(data_do=name), **props)
+from layouts.plotting.elements import action, attributes, button
 
 
 def _when(condition: str) -> dict[str, Any]:
@@ -39,14 +33,14 @@ def _fold(title: str, items: list[Any], **props: Any) -> html.Details:
 
 def _header() -> html.Header:
     share = [
-        _action("Copy a link to this picture", "copy-link"),
-        _action("Share with this data…", "share-data", **_when("upload")),
+        action("Copy a link to this picture", "copy-link"),
+        action("Share with this data…", "share-data", **_when("upload")),
     ]
     export = [
         button("Figure as SVG", {"export": "svg"}),
         button("Figure as PNG", {"export": "png"}),
-        _action("Curve and band as CSV", "download", value="curve"),
-        _action("Rows with fitted values as CSV", "download", value="rows"),
+        action("Curve and band as CSV", "download", value="curve"),
+        action("Rows with fitted values as CSV", "download", value="rows"),
         button("Show code", {"export": "code"}),
     ]
     tabs = [button(view.title, {"view": key}, id=f"tab-{key}") for key, view in VIEWS.items()]
@@ -63,15 +57,16 @@ def _header() -> html.Header:
 
 def _sidebar() -> html.Aside:
     files = [
-        _action("Open a file…", "pick-file", title="Or drop a file, or paste cells, anywhere"),
+        action("Open a file…", "pick-file", title="Or drop a file, or paste cells, anywhere"),
         button("New sample", {"resample": 1}, **_when("simulated")),
-        _action(
+        action(
             "Remove", "remove-upload", title="Delete the file from the server", **_when("upload")
         ),
     ]
     data = [
         DATA[0].build(),
         html.Div(files, className="row"),
+        html.Ul(id="files", **attributes(aria_label="Your other files")),
         html.P(id="about"),
         *_built(DATA[1:]),
         _fold("Rows and noise", _built(SAMPLE), **_when("simulated")),
@@ -85,7 +80,7 @@ def _sidebar() -> html.Aside:
 
 def _toolbar() -> html.Div:
     undo = [
-        _action("▶ Play", "play", id="play", value=str(FRESH_SAMPLES), **_when("play")),
+        action("▶ Play", "play", id="play", **_when("play")),
         button("Reset zoom", {"zoom": None}, **_when("zoomed")),
         button("Restore points", {"exclude": None}, **_when("excluded")),
         button("Undo edits", {"edits": None}, **_when("edited")),
@@ -94,7 +89,7 @@ def _toolbar() -> html.Div:
 
 
 def _dialog() -> html.Dialog:
-    content = [html.Div(id="dialog"), _action("Close", "close")]
+    content = [html.Div(id="dialog"), action("Close", "close")]
     return html.Dialog(content, **attributes(aria_label="Details"))
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from layouts.plotting.axis import Axis, Kind
 from layouts.plotting.points import MOST_POINTS
 from layouts.plotting.style import Style
-from layouts.plotting.text import duration
+from layouts.plotting.text import duration, figure, rounded_within
 from layouts.state.keys import State
 from layouts.state.model import Model, Supply
 from smoothers import InputError, Sample
 from smoothers.analysis import EquivalentKernel, Floats, cached, points_across
-from smoothers.data import Dataset
+from smoothers.data import Dataset, ReadOptions, in_standard_form
 
 _FURTHEST = 1e6  # In ranges of x.
 
@@ -84,11 +84,38 @@ class Scene(Model):
     def editable(self) -> bool:
         return len(self.source.frame) <= MOST_POINTS
 
+    @cached_property
+    def excluded_places(self) -> tuple[Floats, Floats]:
+        """Those that the axes no longer reach wait at the edge, where a box can bring them back."""
+        dataset, state = self.dataset, self.state
+        x, y = dataset.x[dataset.excluded], dataset.y[dataset.excluded]
+        if state.xrange or state.yrange:
+            return x, y
+        across, up = self.x_axis.padded(-0.007, -0.007), self.y_axis.padded(-0.02, -0.02)
+        return x.clip(across.low, across.high), y.clip(up.low, up.high)
+
+    def short(self, value: float, digits: int = 4) -> float:
+        """An amount of smoothing in few digits, which still holds as many whole neighbours."""
+        return rounded_within(value, self.scale.step, digits)
+
     def value_text(self, value: float, digits: int = 4) -> str:
-        """An amount of smoothing, with its unit where it is a length of time."""
+        """An amount of smoothing as it can be typed, with its unit if it is a length of time."""
         if self.template.in_x_units and self.dataset.dated:
             return duration(value, digits)
-        return f"{value:.{digits}g}" if value < 10**digits else f"{value:.0f}"
+        return f"{self.short(value, digits):.12g}" if value < 10**digits else f"{value:.0f}"
+
+    def tidy(self, value: float, squared: bool = False) -> float:
+        """An amount in y's units, or their square, with rounding error as the zero that it is."""
+        height = np.ptp(_ends_of_y(self.dataset))
+        return 0.0 if abs(value) <= (1e-14 * height**2 if squared else 1e-10 * height) else value
+
+    def score_text(self, score: float) -> str:
+        return figure(self.tidy(score, squared=True), 4)
+
+    def typed(self, words: str, dated: bool = False) -> str:
+        """A number or a date, typed as the file writes them, in the form that a link holds."""
+        table = self.source.table
+        return in_standard_form(words, dated, table.options if table else ReadOptions())
 
     def grid(self, count: int = 401, axis: Axis | None = None) -> Floats:
         """Points across the data in view. A zoom may look beyond the data."""

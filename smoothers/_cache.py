@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
+from smoothers._pauses import pause
+
 F = TypeVar("F", bound=Callable[..., Any])
 _RESULTS = "_cached_results"
 _LOCK = Lock()
@@ -50,6 +52,7 @@ def cached(size: int | Callable[[Any], int] = 24) -> Callable[[F], F]:
                 results = every[with_cache]
                 if key in results:
                     return results[key]
+            pause()
             result = function(owner, *args, **named)
             with _LOCK:
                 return results.setdefault(key, result)

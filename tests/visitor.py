@@ -75,13 +75,13 @@ class Visitor:
         return next(self.fragments[one] for one in names if one in self.fragments)
 
     def has_drawn_every_panel(self):
-        """By the last reply, and not by what is left from earlier ones."""
+        """Those of the state that the link now gives, and not what is left from earlier ones."""
         wanted = [one.name for one in part_of(self.scene.state).panels]
-        filled = all(
+        filled = self.keys.get("show") == "none" or all(
             self.fragments.get(f"panel.{name}.data") or self.fragments.get(f"panel.{name}.content")
             for name in wanted
         )
-        return not self.reply.stale and self.panels == wanted and filled
+        return self.panels == wanted and filled
 
     @property
     def readout(self):

@@ -1,42 +1,86 @@
-"""The one cache of tables and samples, by the arguments that made them. It is safe to lose."""
+"""The one cache of tables, samples and pictures, by the arguments that made them.
 
+It is safe to lose. It is bounded in bytes, which it measures.
+"""
+
+import gc
+import time
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cachetools import TTLCache
 
+from callbacks.server.footprint import footprint
 from layouts.state.source import Source
 from smoothers.data import Dataset
 
-T = TypeVar("T", Source, Dataset)
-_MOST_BYTES = 1_500_000_000
+T = TypeVar("T")
+Call = tuple[Hashable, ...]  # A function and its arguments.
+MOST_BYTES = 1_500_000_000
 _SECONDS_KEPT = 3600
+_SECONDS_BETWEEN_MEASURES = 5
+_LARGEST_SHARE = 0.45  # So that the largest file and its sample can both stay.
+_BYTES_PER_FITTED_ROW = 160  # A new sample is about to be fitted, which adds about this much.
 
 
-def _bytes_held(item: Source | Dataset) -> int:
-    """Roughly, and never so much that the largest file and its sample cannot both stay."""
-    rows, columns = item.frame.shape
-    size = 10 * rows * columns if isinstance(item, Source) else 4_000_000 + 300 * rows
-    return min(50_000 + size, int(0.45 * _MOST_BYTES))
+class _Entry(NamedTuple):
+    result: Any
+    size: int
+    due: float = 0  # When it may next be measured.
+
+
+def _size(result: object) -> int:
+    if isinstance(result, Source):
+        return 50_000 + int(result.frame.memory_usage(deep=True).sum())
+    if isinstance(result, Dataset):
+        return max(footprint(result), _BYTES_PER_FITTED_ROW * len(result.x))
+    return footprint(result)
 
 
 class Cache:
-    def __init__(self) -> None:
-        self._kept: TTLCache[tuple[Hashable, ...], Any] = TTLCache(
-            _MOST_BYTES, _SECONDS_KEPT, getsizeof=_bytes_held
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        largest = int(_LARGEST_SHARE * most_bytes)
+        self._kept: TTLCache[Call, _Entry] = TTLCache(
+            most_bytes, _SECONDS_KEPT, getsizeof=lambda entry: min(entry.size, largest)
         )
         self._lock = Lock()
+        self._growing: set[Call] = set()  # Samples in use, which gain the results of each fit.
+        self._dropped = 0.0
 
     def result(self, function: Callable[..., T], *arguments: Hashable) -> T:
         call = (function, *arguments)
         with self._lock:
-            value = self._kept.get(call)
-        if value is None:
-            value = function(*arguments)
+            entry = self._kept.get(call)
+        if entry is None:
+            result = function(*arguments)
+            entry = _Entry(result, _size(result))
+        self._store(call, entry)  # Stored again, so that what is in use does not expire.
+        if isinstance(entry.result, Dataset):
+            self._growing.add(call)
+        return entry.result
+
+    def measure_again(self) -> None:
+        """Call this after the work of each request."""
+        for call in list(self._growing):
+            with self._lock:
+                entry = self._kept.get(call)
+            if entry is None or entry.due < time.monotonic():
+                self._growing.discard(call)
+                if entry:
+                    due = time.monotonic() + _SECONDS_BETWEEN_MEASURES
+                    self._store(call, _Entry(entry.result, _size(entry.result), due))
+        # A sample and its cached fits refer to each other, so only a collection frees them.
+        if self._dropped > self._kept.maxsize / 20:
+            self._dropped = 0
+            gc.collect()
+
+    def _store(self, call: Call, entry: _Entry) -> None:
         with self._lock:
-            self._kept[call] = value  # Stored again, so that what is in use does not expire.
-        return value
+            self._kept.pop(call, None)
+            expected = self._kept.currsize + self._kept.getsizeof(entry)
+            self._kept[call] = entry
+            self._dropped += expected - self._kept.currsize
 
     def forget(self, is_gone: Callable[[Hashable], bool]) -> None:
         """Drop every result that was made from such an argument."""
@@ -47,3 +91,4 @@ class Cache:
     def sweep(self) -> None:
         with self._lock:
             self._kept.expire()
+        gc.collect()

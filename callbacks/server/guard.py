@@ -1,9 +1,9 @@
 """Keeps other websites out, and keeps the page from reaching any other host."""
 
+import re
 import socket
 from collections.abc import Sequence
 from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from dash import Dash
 from flask import Response, request
@@ -24,7 +24,7 @@ def guard(app: Dash, hosts: Sequence[str]) -> None:
 
     def refuse_strangers() -> Response | None:
         # A hostile site can point its own name at 127.0.0.1, but cannot be named by an address.
-        name = urlsplit(f"//{request.host}").hostname or ""
+        name = re.sub(r":\d*$", "", _host()).strip("[]").lower()
         if name not in names and not _is_address(name):
             return Response(
                 "Unknown host name. Add it to SMOOTHSCOPE_HOSTS.", 403, mimetype="text/plain"
@@ -48,6 +48,11 @@ def guard(app: Dash, hosts: Sequence[str]) -> None:
         return response
 
 
+def _host() -> str:
+    """From the header itself: Flask's own is empty for a name with an underscore."""
+    return request.headers.get("Host", "")
+
+
 def _is_address(name: str) -> bool:
     try:
         ip_address(name)
@@ -61,4 +66,4 @@ def _from_another_site() -> bool:
         return site != "same-origin"
     # Browsers leave that header out on plain HTTP beyond loopback.
     origin = request.headers.get("Origin")
-    return origin is not None and origin.partition("://")[2] != request.host
+    return origin is not None and origin.partition("://")[2] != _host()

@@ -56,7 +56,8 @@ class _ReadFile:
             "from smoothers.data import ReadOptions, read_table\n\n"
             f"frame = read_table({self.file.name!r}, {call(self.options)}).frame"
         )
-        return Source(self.file.name, table.frame, table.x, table.y, code, table=table)
+        path, name = self.file
+        return Source(name, table.frame, table.x, table.y, code, path=path, table=table)
 
 
 _Loadable = _Simulation | _Example | _ReadFile

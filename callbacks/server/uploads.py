@@ -2,6 +2,9 @@
 
 The browser that sent a file holds a secret, from which the token follows. The token reads the
 file, and only the secret removes it, so sharing the token gives away no more than it must.
+
+Beside each upload lies TOKEN.name, which is written first and removed last. No file without one
+is ever touched, since the folder may hold files that are not ours.
 """
 
 import hashlib
@@ -45,49 +48,69 @@ class Uploads:
 
     def save(self, name: str, body: IO[bytes], size: int) -> str:
         """Store a file and return its secret. A full folder refuses; it never evicts another's."""
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         sizes = self.sweep()
-        if sum(sizes) + size > MOST_BYTES or len(sizes) >= 2 * MOST_FILES:
+        if sum(sizes) + size > MOST_BYTES or len(sizes) >= MOST_FILES:
             raise InputError(
                 "The server has no room for this file. Remove an upload, or try later."
             )
         secret = secrets.token_hex(16)
-        path = self.folder / token_of(secret)
-        with open(path, "xb", opener=_private) as file:
-            shutil.copyfileobj(body, file, 1 << 20)
+        try:
+            self._write(self.folder / token_of(secret), name, body, size)
+        except BaseException as error:
+            self.remove(secret)
+            if isinstance(error, OSError):
+                raise InputError(
+                    f"The server could not store this file: {error.strerror or error}. "
+                    "Whoever runs it should check its upload folder."
+                ) from error
+            raise
+        return secret
+
+    def _write(self, path: Path, name: str, body: IO[bytes], size: int) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with open(path.with_suffix(".name"), "xb", opener=_private) as file:
             file.write(name[:120].encode(errors="replace"))
-        return secret
+        with open(path, "xb", opener=_private) as file:
+            shutil.copyfileobj(body, file, 1 << 20)
+            if file.tell() < size:
+                raise InputError(
+                    f"Only {file.tell():,} of this file's {size:,} bytes arrived. Send it again."
+                )
 
     def find(self, token: str) -> File:
         path = self.folder / token
-        with suppress(FileNotFoundError):
-            if _TOKEN.fullmatch(token) and not _is_old(path.stat()):
+        with suppress(OSError):
+            if _TOKEN.fullmatch(token) and not _is_old(path):
                 return File(path, path.with_suffix(".name").read_text("utf-8"))
         raise Expired
 
     def remove(self, secret: str) -> Path:
-        path = self.folder / token_of(secret)
-        path.unlink(missing_ok=True)
-        path.with_suffix(".name").unlink(missing_ok=True)
+        _delete(path := self.folder / token_of(secret))
         return path
 
     def sweep(self) -> list[int]:
         """Delete what has expired, and give the sizes of the rest."""
         sizes = []
-        for path in self.folder.glob("*"):
-            with suppress(FileNotFoundError):  # Another worker may be sweeping too.
-                if not _TOKEN.fullmatch(path.stem):
+        for label in self.folder.glob("*.name") if os.access(self.folder, os.R_OK) else ():
+            with suppress(OSError):  # Another worker may be sweeping too.
+                if not _TOKEN.fullmatch(label.stem):
                     continue
-                if _is_old(status := path.stat()):
-                    path.unlink()
+                path = label.with_suffix("")
+                if _is_old(path if path.exists() else label):
+                    _delete(path)
                 else:
-                    sizes.append(status.st_size)
+                    sizes.append(path.stat().st_size)
         return sizes
 
 
-def _is_old(status: os.stat_result) -> bool:
-    return time.time() - status.st_mtime > HOURS_KEPT * 3600
+def _delete(path: Path) -> None:
+    for one in (path, path.with_suffix(".name")):
+        with suppress(OSError):
+            one.unlink()
+
+
+def _is_old(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime > HOURS_KEPT * 3600
 
 
 def _private(path: str, flags: int) -> int:

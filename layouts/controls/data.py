@@ -1,5 +1,7 @@
 """The controls that choose the data, the rows and columns to use, and how a file is read."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from layouts.controls.control import Control, Options, named
@@ -12,7 +14,7 @@ from smoothers.analysis import cached
 from smoothers.data import EXAMPLES, NOISES, SPREADS, TRUTHS, ReadOptions, labels
 
 SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 3000, 10**4, 10**5, 10**6)
-_MOST_LABELS = 500
+_MOST_NUMBERS_LISTED, _MOST_LABELS_LISTED = 24, 2000
 _NONE = {"": "None"}
 
 
@@ -50,22 +52,30 @@ def _columns(names: list[str]) -> Options:
     return dict(zip(names, names, strict=True))
 
 
-def _filter_values(scene: Scene) -> Options:
-    """The values to keep or drop, unless the column is better filtered by a range."""
+def filter_values(scene: Scene) -> Options:
+    """The values to choose among, unless a range or typing suits the column better."""
     name, source = scene.state.filter, scene.source
-    if name not in source.columns:
-        return {}
-    names = _first_labels(source, name)
-    return {} if name in source.numbers_and_dates and len(names) > 24 else _columns(names)
+    return _labels(source, name) if name in source.columns else {}
 
 
 @cached()
-def _first_labels(source: Source, name: str) -> list[str]:
-    return list(labels(source.frame[name].drop_duplicates().head(_MOST_LABELS))[1])
+def _labels(source: Source, name: str) -> Options:
+    most = _MOST_NUMBERS_LISTED if name in source.numbers_and_dates else _MOST_LABELS_LISTED
+    distinct = source.frame[name].drop_duplicates()
+    return _columns(list(labels(distinct)[1])) if len(distinct) <= most else {}
 
 
 def _by_range(scene: Scene) -> bool:
-    return scene.state.filter in scene.source.numbers_and_dates and not _filter_values(scene)
+    return scene.state.filter in scene.source.numbers_and_dates and not filter_values(scene)
+
+
+def _by_typing(scene: Scene) -> bool:
+    is_column = scene.state.filter in scene.source.columns
+    return is_column and not filter_values(scene) and not _by_range(scene)
+
+
+def _limit_hint(words: str) -> Callable[[Scene], str]:
+    return lambda scene: words if scene.state.filter in scene.source.numbers else "2020-04-15"
 
 
 def _read_as(key: str, label: str, option: str, options: Options) -> Control:
@@ -123,9 +133,18 @@ SAMPLE = (
 )
 ROWS = (
     Control("filter", "Filter by", "menu", lambda s: _NONE | _columns(s.source.columns), _own),
-    Control("keep", "Keep", "menus", _filter_values, _filter_values, hint="Every value"),
-    Control("low", "From", "text", when=_by_range, hint="Lowest"),
-    Control("high", "To", "text", when=_by_range, hint="Highest"),
+    Control("keep", "Keep", "menus", filter_values, filter_values, hint="Every value"),
+    Control("drop", "Leave out", "menus", filter_values, filter_values, hint="None"),
+    Control(
+        "kept",
+        "Keep",
+        "text",
+        when=_by_typing,
+        value=lambda s: "; ".join(s.state.keep),
+        hint="Values, with ; between",
+    ),
+    Control("low", "From", "text", when=_by_range, hint=_limit_hint("Lowest")),
+    Control("high", "To", "text", when=_by_range, hint=_limit_hint("Highest")),
     Control("group", "One curve per", "menu", lambda s: _NONE | _columns(s.source.columns), _own),
     Control("weight", "Weights", "menu", lambda s: _NONE | _columns(s.source.numbers), _own),
     Control(

@@ -33,7 +33,8 @@ def _for_setting(key: str, setting: Setting) -> Control:
 
 
 def _smoothing_label(scene: Scene) -> str:
-    return f"{scene.template.label} · df {figure(scene.fit.df)}"
+    value = scene.value_text(scene.smoother.value or 0, 3)
+    return f"{scene.template.label} = {value} ({figure(scene.fit.df)} df)"
 
 
 def _slider_place(scene: Scene) -> int:
@@ -56,7 +57,7 @@ SMOOTHER = (
     ),
     Control(
         "typed",
-        "Type a value, or a df such as “df 12”",
+        "Type it, or “df 12”",
         "text",
         value=lambda s: s.value_text(s.smoother.value or 0),
     ),

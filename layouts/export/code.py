@@ -5,8 +5,9 @@ from typing import Any
 
 from dash import dcc, html
 
-from layouts.plotting.elements import attributes
+from layouts.plotting.elements import action
 from layouts.scene import Scene
+from layouts.state.keys import OWN_DATA
 from smoothers.data import Recipe
 
 POINTS_FILE = "smoothscope-points.csv"
@@ -29,25 +30,35 @@ def python_code(scene: Scene) -> str:
         columns = ", ".join(
             f"frame[{name!r}]" for name in (recipe.x, recipe.y, recipe.weight) if name
         )
-        method, sample = f"{method}, Sample", f"Sample({columns})"
+        fitting = f"fit = {call(scene.smoother)}.fit({columns})\n"
     else:
         imports += "\nfrom smoothers.data import Dataset, Recipe"
-        group = scene.dataset.series.index(scene.series)
-        sample = f"Dataset(frame, {call(recipe)}).series[{group}].sample"
+        fits = "".join(
+            f"    {group.series.label!r}: {call(group.smoother)}"
+            f".fit(groups[{scene.dataset.series.index(group.series)}].sample),\n"
+            for group in scene.fitted_groups
+        )
+        fitting = (
+            f"groups = Dataset(frame, {call(recipe)}).series\n"
+            f"fits = {{\n{fits}}}\n"
+            "for name, fit in fits.items():\n"
+            "    print(name, fit.summary(), sep='\\n')\n"
+            f"fit = fits[{scene.series.label!r}]\n"
+        )
     x_units = {"date": "  # days since 1970", "log": "  # log10 of x"}.get(scene.x_axis.kind, "")
     y_units = "  # log10 of y" if state.logy else ""
     band = f'level={state.level}, kind="{state.band_kind}", textbook={state.textbook}'
-    return f"""import numpy as np
+    return f"""# Run this with the Python that Smoothscope is installed in.
+import numpy as np
 
 from smoothers import {method}
 {imports}
 
 {loading}
-sample = {sample}
-fit = {call(scene.smoother)}.fit(sample)
-at = np.linspace(*sample.ends, 401){x_units}
+{fitting}at = np.linspace(*fit.sample.ends, 401){x_units}
 curve = fit.predict(at){y_units}
 lower, upper = fit.band(at, {band})
+print(fit.to_frame(at, {band}))
 """
 
 
@@ -70,12 +81,11 @@ def code_dialog(scene: Scene) -> list[Any]:
             html.Pre(code, id=f"code-{language.lower()}", tabIndex=0),
         ]
 
+    python = listing("Python", python_code(scene))
+    if scene.state.data in OWN_DATA:  # Pasted cells, and a file that was shared, are on no disk.
+        name = scene.source.name
+        python.append(action(f"Download {name}", "download-file", value=name))
     if (in_r := r_code(scene)) is None:
-        return [
-            *listing("Python", python_code(scene)),
-            html.P("R has no function for these settings."),
-        ]
-    points = html.Button(
-        f"Download {POINTS_FILE}", value="points", **attributes(data_do="download")
-    )
-    return [*listing("Python", python_code(scene)), *listing("R", in_r), points]
+        return [*python, html.P("R has no function for these settings.")]
+    points = action(f"Download {POINTS_FILE}", "download", value="points")
+    return [*python, *listing("R", in_r), points]

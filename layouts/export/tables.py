@@ -6,16 +6,29 @@ import numpy as np
 import pandas as pd
 
 from layouts.panels import layers
+from layouts.panels.slope import turns_in_view
 from layouts.scene import Scene
+from smoothers.analysis import Floats, pause
 
-_ROWS_PER_CHUNK = 20_000
+_ROWS_PER_CHUNK = 5000
 _FORMULA_START = r"^(?=[\t\r\n]|\s*[=+\-@＝＋－＠])"
+
+
+def _curve_points(scene: Scene) -> Floats:
+    """Evenly spaced. Dates without times give whole days, and others whole seconds if they can."""
+    x = np.linspace(*scene.sample.ends, int(np.clip(4 * scene.fit.df, 401, 20_001)))
+    if scene.dataset.dated:
+        for per_day in (1, 86_400):
+            ticks = scene.sample.x * per_day
+            if np.abs(ticks - ticks.round()).max() < 1e-4:
+                return np.unique(np.round(x * per_day)) / per_day
+    return x
 
 
 def _curve(scene: Scene) -> pd.DataFrame:
     recipe, parts = scene.dataset.recipe, []
-    for group in scene.groups:
-        x = np.linspace(*group.sample.ends, int(np.clip(4 * group.fit.df, 401, 20_001)))
+    for group in scene.fitted_groups:
+        x = _curve_points(group)
         values = [group.fit.predict(x), *layers.band_at(group, x)]
         band = layers.band_name(scene)
         names = [scene.x_axis.title, f"fitted {recipe.y}", f"lower {band}", f"upper {band}"]
@@ -31,7 +44,7 @@ def _rows(scene: Scene) -> pd.DataFrame:
     """Every row of the table, in order; those left out of the fit have empty results."""
     dataset, recipe = scene.dataset, scene.dataset.recipe
     fitted, leverage = np.full((2, len(dataset.x)), np.nan)
-    for group in scene.groups:
+    for group in scene.fitted_groups:
         rows, order = group.series.rows, group.sample.order
         fitted[rows], leverage[rows] = group.fit.fitted[order], group.fit.leverage[order]
     frame = dataset.frame.reset_index(drop=True).reindex(range(len(fitted)))
@@ -53,6 +66,26 @@ def _rows(scene: Scene) -> pd.DataFrame:
     return frame.rename(columns=scene.source.label)
 
 
+def _turns(scene: Scene) -> pd.DataFrame:
+    found = turns_in_view(scene)
+    x = np.array([turn.x for turn in found])
+    columns = [
+        ["peak" if turn.peak else "valley" for turn in found],
+        scene.x_axis.shown(x),
+        scene.y_axis.shown(scene.fit.predict(x)),
+        [turn.prominence for turn in found],
+        [turn.significant for turn in found],
+    ]
+    names = [
+        "turn",
+        scene.x_axis.title,
+        f"fitted {scene.y_axis.title}",
+        "prominence",
+        "significant",
+    ]
+    return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
+
+
 def _points(scene: Scene) -> pd.DataFrame:
     """Exactly what is fitted, for the R code."""
     return pd.DataFrame({"x": scene.sample.x, "y": scene.sample.y, "weight": scene.sample.weights})
@@ -61,6 +94,7 @@ def _points(scene: Scene) -> pd.DataFrame:
 TABLES: dict[str, Callable[[Scene], pd.DataFrame]] = {
     "curve": _curve,
     "rows": _rows,
+    "turns": _turns,
     "points": _points,
 }
 
@@ -83,7 +117,8 @@ def as_csv(frame: pd.DataFrame) -> Iterator[str]:
     dates = "%Y-%m-%d"
     if finer_than("D"):
         dates += " %H:%M:%S.%f" if finer_than("s") else " %H:%M:%S"
-    for start in range(0, len(frame), _ROWS_PER_CHUNK):
+    for start in range(0, max(len(frame), 1), _ROWS_PER_CHUNK):
+        pause()
         chunk = pd.concat(
             [_as_text(c.iloc[start : start + _ROWS_PER_CHUNK]) for c in columns], axis=1
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from layouts.lessons.reading import lessons
+from layouts.lessons.reading import lessons, step_beside
 from layouts.plotting.elements import button
 
 
@@ -15,14 +15,16 @@ def lesson_menu() -> list[Any]:
 
 
 def _steering(key: str, number: int) -> html.Div:
-    """Back and Next run on through the whole course."""
-    course = [(k, n + 1) for k, one in lessons().items() for n in range(len(one.steps))]
-    buttons = []
-    for label, offset in (("Back", -1), ("Next", 1)):
-        place = course.index((key, number)) + offset
-        link = "lesson={}&step={}".format(*course[place % len(course)])
-        ended = not 0 <= place < len(course)
-        buttons.append(button(label, {"open": link}, disabled=ended, id=f"lesson-{label.lower()}"))
+    """Back and Next say which way, not where to, so that no quick press is lost."""
+    buttons = [
+        button(
+            label,
+            {"turn": way},
+            disabled=step_beside(key, number, way) == (key, number),
+            id=f"lesson-{label.lower()}",
+        )
+        for label, way in (("Back", -1), ("Next", 1))
+    ]
     again = button("Reset", {"open": f"lesson={key}&step={number}"}, title="Set this step up again")
     return html.Div([*buttons, again, button("Close", {"lesson": None})], className="row")
 

@@ -47,3 +47,9 @@ def _step(section: str) -> Step:
 
 def current_step(state: State) -> Step | None:
     return None if state.lesson is None else lessons()[state.lesson].steps[state.step - 1]
+
+
+def step_beside(key: str, number: int, way: int) -> tuple[str, int]:
+    """The next step, or with `way` −1 the one before, on through the whole course."""
+    course = [(k, n + 1) for k, one in lessons().items() for n in range(len(one.steps))]
+    return course[min(max(course.index((key, number)) + way, 0), len(course) - 1)]

@@ -126,6 +126,7 @@ def u_curve(scene: Scene) -> Chart:
     _stack(scene, plot, x, risks.variance, risks.squared_bias)
     value, lowest = _best(scene)
     plot.layer("minima").markers(on_axis(scene, [value]), np.array([lowest.risk]), "ink")
+    plot.snap_to(on_axis(scene, [value]))
     return Chart("The U-curve", "Averaged over x. Click to choose.", plot, _FORMULA)
 
 
@@ -133,14 +134,18 @@ def u_curve(scene: Scene) -> Chart:
 def figures(scene: Scene) -> Readout:
     _, at, errors = _errors(scene)
     now, (best, least) = scene.experiment.averaged(scene.smoother), _best(scene)
-    values = {
-        "Bias at x₀": errors.bias[at],
+    if now.risk < least.risk:  # The curve is known only at some values.
+        best, least = scene.smoother.value or 0, now
+    squares = {
         "Variance at x₀": errors.variance[at],
         "Mean bias²": now.squared_bias,
         "Mean variance": now.variance,
         "MSE": now.squared_bias + now.variance,
     }
+    values = {"Bias at x₀": scene.tidy(errors.bias[at])}
+    values |= {name: scene.tidy(value, squared=True) for name, value in squares.items()}
     shown = {name: figure(value, 2, decimals=6) for name, value in values.items()}
-    lowest = f"{figure(least.squared_bias + least.variance)}, at {scene.value_text(best, 2)}"
+    least_error = scene.tidy(least.squared_bias + least.variance, squared=True)
+    lowest = f"{figure(least_error)}, at {scene.value_text(best, 2)}"
     shown[f"Lowest MSE, at {scene.template.parameter}"] = lowest
     return [tiles(shown), notes([layers.truth_note(scene), layers.linear_note(scene)])]

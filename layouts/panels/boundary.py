@@ -8,7 +8,7 @@ from dash import html
 
 from layouts.panels import layers
 from layouts.panels.panel import Chart, Readout, panel
-from layouts.plotting.axis import Axis, doubled_to_hold
+from layouts.plotting.axis import Axis
 from layouts.plotting.elements import keyed, notes, table
 from layouts.plotting.layer import Colour
 from layouts.plotting.plot import Plot
@@ -71,6 +71,7 @@ def _curves(scene: Scene) -> list[_Curve]:
 @cached()
 def _edge(scene: Scene) -> _Edge:
     (left, right), curves = scene.sample.ends, _curves(scene)
+    scene.check_cost(scene.fit.df, len(curves))
     width = _SHARE_SHOWN * (right - left)
     shown = (left, left + width) if scene.state.edge == "left" else (right - width, right)
     near = scene.x_axis.showing(shown).padded(0.02, 0.02).showing(scene.state.xrange)
@@ -88,6 +89,13 @@ def _marked(scene: Scene, plot: Plot) -> Plot:
     return plot
 
 
+def _errs_at(edge: _Edge, zone: tuple[float, float], share: float = 0.5) -> bool:
+    """Whether degree 0's bias in this zone reaches that share of its largest anywhere."""
+    place = [curve.layer for curve in edge.curves].index("degree-0")
+    size, (left, right) = np.nan_to_num(np.abs(edge.errors[place].bias)), zone
+    return bool(size[(left <= edge.x) & (edge.x <= right)].max(initial=0) >= share * size.max() > 0)
+
+
 @panel("edge-fits")
 def fits(scene: Scene) -> Chart:
     edge, averaged = _edge(scene), scene.state.part != "sample"
@@ -100,42 +108,44 @@ def fits(scene: Scene) -> Chart:
     for curve, fit, error in zip(edge.curves, edge.fits, edge.errors, strict=True):
         curve.draw(plot, edge.x, error.expected if averaged else fit.predict(edge.x), named=True)
     title = "The average fit near the edge" if averaged else "This sample's fits near the edge"
-    caption = "In the grey zone the window is one-sided. Degree 0 misses the slope there."
+    caption = "In the grey zone the window is one-sided."
+    if _errs_at(edge, edge.zones[0 if scene.state.edge == "left" else 1]):
+        caption += " Degree 0 misses the slope there."
     return Chart(title, caption, _marked(scene, plot), _BIAS_FORMULA)
 
 
 @panel("edge-kernels")
 def kernels(scene: Scene) -> Chart:
     edge, (left, right) = _edge(scene), scene.sample.ends
-    each = [EquivalentKernel(fit, scene.x0) for fit in edge.fits]
     ends = max(left, edge.near.low), min(right, edge.near.high)
-    x = layers.grid_for_kernel(scene, each[0], ends)
-    weights = [kernel.weights(x) for kernel in each]
-    plot = layers.plot_below(scene, layers.kernel_axis(*weights), edge.near)
+    each = [layers.kernel_curve(scene, EquivalentKernel(fit, scene.x0), ends) for fit in edge.fits]
+    plot = layers.plot_below(
+        scene, layers.kernel_axis(*(weights for _, weights in each)), edge.near
+    )
     plot.layer("guide").rule("data", y=0)
-    for curve, weight in zip(edge.curves, weights, strict=True):
-        curve.draw(plot, x, weight)
-    caption = "Negative weights cancel the slope."
+    for curve, (x, weights) in zip(edge.curves, each, strict=True):
+        curve.draw(plot, x, weights)
+    negative = any((weights < 0).any() for _, weights in each)
+    caption = "Negative weights cancel the slope." if negative else "No weight is negative here."
     return Chart("Equivalent kernels at x₀", caption, _marked(scene, plot), _BIAS_FORMULA)
 
 
 @panel("edge-bias")
 def bias(scene: Scene) -> Chart:
-    edge, (usual, _) = _edge(scene), _usual_errors(scene)
-    most = doubled_to_hold(usual, 1.2 * np.median(np.nan_to_num(np.abs(edge.errors[0].bias))))
-    plot = _along_all_x(scene, Axis("Bias", -most, most))
+    edge = _edge(scene)
+    plot = _along_all_x(scene, _error_axes(scene)[0])
     plot.layer("guide").rule("data", y=0)
     for curve, error in zip(edge.curves, edge.errors, strict=True):
         curve.draw(plot, edge.x, error.bias)
-    caption = "Degree 1 dips at hills; degree 0 errs most at the edges."
+    where = "at an edge" if any(_errs_at(edge, zone, 1) for zone in edge.zones) else "further in"
+    caption = f"Degree 1 dips at hills. Here degree 0 errs most {where}."
     return Chart("Bias", caption, _marked(scene, plot), _BIAS_FORMULA)
 
 
 @panel("edge-sd")
 def spread(scene: Scene) -> Chart:
-    edge, (_, usual) = _edge(scene), _usual_errors(scene)
-    most = doubled_to_hold(usual, 1.2 * np.median(np.nan_to_num(edge.errors[-1].variance ** 0.5)))
-    plot = _along_all_x(scene, Axis("sd", 0, most))
+    edge = _edge(scene)
+    plot = _along_all_x(scene, _error_axes(scene)[1])
     for curve, error in zip(edge.curves, edge.errors, strict=True):
         curve.draw(plot, edge.x, np.sqrt(error.variance))
     caption = "At an edge, each degree costs more."
@@ -147,10 +157,11 @@ def _along_all_x(scene: Scene, y: Axis) -> Plot:
 
 
 @cached()
-def _usual_errors(scene: Scene) -> tuple[float, float]:
-    """From the automatic smoothing, so that the axes stay put while the slider moves."""
+def _error_axes(scene: Scene) -> tuple[Axis, Axis]:
+    """Sized for the automatic smoothing, so that they stay put while the slider moves."""
     curves = _curves(scene.but(smooth=None, df=None, degree=1, draft=False))
-    return _largest_errors(scene.experiment, tuple(curve.smoother for curve in curves))
+    usual = _largest_errors(scene.experiment, tuple(curve.smoother for curve in curves))
+    return layers.error_axes(scene, usual, _edge(scene).errors)
 
 
 @cached()
@@ -167,7 +178,7 @@ def figures(scene: Scene) -> Readout:
     edge, noise = _edge(scene), scene.experiment.noise_sd**2 or np.nan
     at = int(np.searchsorted(edge.x, scene.x0))
     values = {
-        "Bias": [error.bias[at] for error in edge.errors],
+        "Bias": [scene.tidy(error.bias[at]) for error in edge.errors],
         "Standard deviation": [error.variance[at] ** 0.5 for error in edge.errors],
         "Variance / σ²": [error.variance[at] / noise for error in edge.errors],
     }

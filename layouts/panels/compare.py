@@ -6,11 +6,10 @@ import numpy as np
 
 from layouts.panels import layers
 from layouts.panels.panel import Chart, Readout, panel
-from layouts.plotting.axis import Axis, doubled_to_hold
+from layouts.plotting.axis import Axis
 from layouts.plotting.elements import keyed, notes, table
 from layouts.plotting.plot import Plot
 from layouts.plotting.style import dash_of
-from layouts.plotting.text import figure
 from layouts.scene import Scene
 from smoothers import DEGREE, KERNEL, KERNELS, METHODS, Fit, Smoother
 from smoothers.analysis import (
@@ -53,6 +52,7 @@ _CAPTIONS = {
 _FORMULA = r"""Each curve's smoothing is set so that they all spend the same
 
 $$\text{df}=\operatorname{tr}S=\sum_i l_i(x_i)$$"""
+NONE_SHOWN = "none"  # An empty `show` means the first few.
 _SHOWN_AT_FIRST = 4
 _USUAL = {KERNEL: "epanechnikov", DEGREE: 1}
 
@@ -102,12 +102,14 @@ def rivals_shown(scene: Scene) -> list[str]:
     first = offered[:_SHOWN_AT_FIRST]
     if scene.state.method in offered[_SHOWN_AT_FIRST:]:
         first[-1] = scene.state.method
-    return [key for key in offered if key in scene.state.show] or first
+    chosen = [key for key in offered if key in scene.state.show]
+    return chosen if chosen or scene.state.show == (NONE_SHOWN,) else first
 
 
 @cached()
 def _rivals(scene: Scene) -> list[_Rival]:
     rivals, shown = [], rivals_shown(scene)
+    scene.check_cost(scene.state.df or scene.fit.df, len(shown))
     for place, (key, offer) in enumerate(_offers(scene).items()):
         if key in shown:
             other = scene.but(by="auto", **offer.changes)
@@ -127,7 +129,12 @@ def _largest_errors(experiment: Experiment, automatic: Smoother) -> tuple[float,
     """The ends of the axes, which stay put while the slider moves."""
     errors = experiment.pointwise(automatic, np.linspace(*experiment.sample.ends, 101))
     most_spread, most_bias = np.nan_to_num([errors.variance**0.5, np.abs(errors.bias)]).max(axis=1)
-    return 1.3 * most_spread or 1, 1.3 * max(1.5 * most_bias, most_spread) or 1
+    return 1.3 * max(1.5 * most_bias, most_spread) or 1, 1.3 * most_spread or 1
+
+
+def _error_axes(scene: Scene) -> tuple[Axis, Axis]:
+    usual = _largest_errors(scene.experiment, scene.choice.smoother)
+    return layers.error_axes(scene, usual, _errors(scene)[1])
 
 
 @panel("rival-fits")
@@ -138,17 +145,17 @@ def fits(scene: Scene) -> Chart:
     for rival in _rivals(scene):
         rival.draw(plot, x, rival.fit.predict(x), named=True)
     layers.draw_probe(scene, plot)
-    return Chart(f"At df {scene.fit.df:.1f}", _CAPTIONS[_compared(scene)].fits, plot, _FORMULA)
+    return Chart(
+        f"At df {_df_text(scene.fit.df)}", _CAPTIONS[_compared(scene)].fits, plot, _FORMULA
+    )
 
 
 @panel("rival-kernels")
 def kernels(scene: Scene) -> Chart:
-    each = [EquivalentKernel(rival.fit, scene.x0) for rival in _rivals(scene)]
-    grids = [layers.grid_for_kernel(scene, kernel) for kernel in each]
-    weights = [kernel.weights(x) for kernel, x in zip(each, grids, strict=True)]
-    plot = layers.plot_below(scene, layers.kernel_axis(*weights))
-    for rival, x, weight in zip(_rivals(scene), grids, weights, strict=True):
-        rival.draw(plot, x, weight)
+    each = [layers.kernel_curve(scene, EquivalentKernel(r.fit, scene.x0)) for r in _rivals(scene)]
+    plot = layers.plot_below(scene, layers.kernel_axis(*(weights for _, weights in each)))
+    for rival, (x, weights) in zip(_rivals(scene), each, strict=True):
+        rival.draw(plot, x, weights)
     plot.layer("guide").rule("data", y=0)
     layers.draw_probe(scene, plot)
     return Chart("Equivalent kernels at x₀", _CAPTIONS[_compared(scene)].kernels, plot, _FORMULA)
@@ -156,9 +163,7 @@ def kernels(scene: Scene) -> Chart:
 
 @panel("rival-sd")
 def spread(scene: Scene) -> Chart:
-    usual, _ = _largest_errors(scene.experiment, scene.choice.smoother)
-    typical = scene.experiment.noise_sd * (scene.fit.df / scene.sample.n) ** 0.5
-    plot = layers.plot_below(scene, Axis("sd", 0, doubled_to_hold(usual, 1.2 * typical)))
+    plot = layers.plot_below(scene, _error_axes(scene)[1])
     x, errors = _errors(scene)
     for rival, error in zip(_rivals(scene), errors, strict=True):
         rival.draw(plot, x, np.sqrt(error.variance))
@@ -168,8 +173,7 @@ def spread(scene: Scene) -> Chart:
 
 @panel("rival-bias")
 def bias(scene: Scene) -> Chart:
-    _, most = _largest_errors(scene.experiment, scene.choice.smoother)
-    plot = layers.plot_below(scene, Axis("Bias", -most, most))
+    plot = layers.plot_below(scene, _error_axes(scene)[0])
     x, errors = _errors(scene)
     for rival, error in zip(_rivals(scene), errors, strict=True):
         rival.draw(plot, x, error.bias)
@@ -186,7 +190,36 @@ def figures(scene: Scene) -> Readout:
         for one in _rivals(scene)
     ]
     header = ["Curve", "Smoothing", "df", "LOOCV", "GCV", risk]
-    return [table(header, rows), notes([layers.truth_note(scene)])]
+    sentences = [_in_common(scene), _why_unequal(scene), layers.truth_note(scene)]
+    return [table(header, rows), notes(sentences)]
+
+
+def _df_text(df: float) -> str:
+    return f"{df:.1f}" if df < 100 else f"{df:,.0f}"
+
+
+def _in_common(scene: Scene) -> str:
+    """The settings that the rows' names leave out."""
+    local = [one.fit.smoother for one in _rivals(scene) if KERNEL in one.fit.smoother.settings]
+    if not local:
+        return ""
+    kernel, degree = (getattr(local[0], one.field) for one in (KERNEL, DEGREE))
+    shared = {
+        "methods": f"Local fits use the {kernel.capitalize()} kernel and degree {degree}.",
+        "degrees": f"{local[0].title}, with the {kernel.capitalize()} kernel.",
+        "kernels": f"{local[0].title}, of degree {degree}.",
+    }
+    return shared[_compared(scene)]
+
+
+def _why_unequal(scene: Scene) -> str:
+    if scene.defers_slow_figures:
+        return ""
+    df = scene.fit.df
+    off = [one.name for one in _rivals(scene) if abs(one.fit.df - df) > max(0.05, 0.002 * df)]
+    if not off:
+        return ""
+    return f"{', '.join(off)}: no smoothing gives that df on these rows, so the nearest is used."
 
 
 def _smoothing(rival: _Rival) -> str:
@@ -199,4 +232,4 @@ def _scores(scene: Scene, fit: Fit) -> list[str]:
     if scene.defers_slow_figures:
         return ["…", "…", "…", "…"]
     scores, risk = fit_scores(fit), scene.experiment.averaged(fit.smoother).risk
-    return [f"{fit.df:.1f}", *(figure(score, 4) for score in (scores.loocv, scores.gcv, risk))]
+    return [_df_text(fit.df), *map(scene.score_text, (scores.loocv, scores.gcv, risk))]

@@ -19,10 +19,12 @@ The plot also allows for the spread of $\hat\sigma$, and for the bias that infla
 
 
 @cached()
-def _percent_covered(scene: Scene) -> tuple[Floats, Floats]:
+def _percent_covered(scene: Scene) -> tuple[Floats, Floats, float]:
+    """Points across the view, the coverage at each, and that at x₀, which may be out of view."""
     x = scene.grid(301)
-    errors = scene.experiment.pointwise(scene.smoother, x)
-    return x, 100 * scene.experiment.coverage(scene.fit, errors, scene.state.level)
+    errors = scene.experiment.pointwise(scene.smoother, np.append(x, scene.x0))
+    percent = 100 * scene.experiment.coverage(scene.fit, errors, scene.state.level)
+    return x, percent[:-1], percent[-1]
 
 
 @panel("textbook-band")
@@ -42,7 +44,7 @@ def textbook_band(scene: Scene) -> Chart:
 
 @panel("coverage")
 def along_x(scene: Scene) -> Chart:
-    (x, covered), promised = _percent_covered(scene), 100 * scene.state.level
+    (x, covered, _), promised = _percent_covered(scene), 100 * scene.state.level
     plot = layers.plot_below(scene, Axis("Coverage (%)", 0, 103))
     short = np.minimum(covered, promised)
     plot.layer("missed").area(x, short, np.full(len(x), promised), "bias", opacity=0.3)
@@ -55,11 +57,10 @@ def along_x(scene: Scene) -> Chart:
 
 @panel("coverage-figures")
 def figures(scene: Scene) -> Readout:
-    x, covered = _percent_covered(scene)
+    _, covered, at_probe = _percent_covered(scene)
     values = {"Promised": 100 * scene.state.level}
     sentences = [layers.truth_note(scene), layers.linear_note(scene)]
     if len(known := covered[np.isfinite(covered)]):
-        at_probe = np.interp(scene.x0, x, covered)
         values |= {"Average": known.mean(), "Lowest": known.min(), "At x₀": at_probe}
     else:
         sentences.append("Coverage needs some noise.")

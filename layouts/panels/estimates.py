@@ -96,6 +96,7 @@ def curves(scene: Scene) -> Chart:
         layer = plot.layer(one.layer)
         layer.line(x, values, colour, one.name, 3 if one.layer == "risk" else 2, dash)
         layer.markers(x[at], values[at], colour, size=11, symbol=symbol)
+        plot.snap_to(x[at])
     caption = (
         "Training error always rewards a rougher fit. The others turn back up. Click to choose."
     )
@@ -104,16 +105,9 @@ def curves(scene: Scene) -> Chart:
 
 @panel("estimates-figures")
 def figures(scene: Scene) -> Readout:
-    curve, fresh = scene.curve, _tests_on_fresh_rows(scene)
+    fresh = _tests_on_fresh_rows(scene)
     rows = [
-        [
-            one.name,
-            figure(one.now, 4),
-            figure(one.along[one.lowest], 4),
-            scene.value_text(curve.values[one.lowest], 3),
-            figure(curve.df[one.lowest]),
-        ]
-        for one in _estimates(scene)
+        [one.name, scene.score_text(one.now), *_lowest(scene, one)] for one in _estimates(scene)
     ]
     count = len(_held_out(scene.experiment, fresh).x)
     source = "fresh rows" if fresh else "rows kept back from a separate fit"
@@ -124,3 +118,12 @@ def figures(scene: Scene) -> Readout:
     ]
     header = ["Error", "Now", "Lowest", f"at {scene.template.parameter}", "df"]
     return [table(header, rows), notes(sentences)]
+
+
+def _lowest(scene: Scene, estimate: _Estimate) -> list[str]:
+    """On the curve, which is known only at some values, or here if that is lower."""
+    at, curve = estimate.lowest, scene.curve
+    score, value, df = estimate.along[at], curve.values[at], curve.df[at]
+    if estimate.now < score:
+        score, value, df = estimate.now, scene.smoother.value, scene.fit.df
+    return [scene.score_text(score), scene.value_text(value, 3), figure(df)]

@@ -6,12 +6,13 @@ from dash import html
 from layouts.panels import layers
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.elements import notes, tiles
+from layouts.plotting.layer import Colour
 from layouts.plotting.plot import Plot
 from layouts.plotting.points import MOST_POINTS
 from layouts.plotting.style import dash_of
 from layouts.plotting.text import figure
 from layouts.scene import Scene
-from smoothers.analysis import fit_scores
+from smoothers.analysis import Floats, fit_scores
 
 _KERNEL_FORMULA = r"""Every method here is a weighted sum of the $y_i$:
 
@@ -58,41 +59,56 @@ def _chart(scene: Scene, plot: Plot, caption: str) -> Chart:
 
 
 def _curves(scene: Scene, shaded: bool = False) -> Plot:
-    plot, alone = layers.data_plot(scene), len(scene.groups) == 1
-    for place, group in enumerate(scene.groups):
-        x, is_first = layers.fine_grid(group), place == 0
-        if scene.state.band != "none":
-            name = layers.band_name(scene) if is_first else None
-            plot.layer("band").area(x, *layers.band_at(group, x), "fit" if alone else place, name)
-        if alone:
-            layers.draw_points(scene, plot, weights=scene.kernel.weights if shaded else None)
-        else:
-            layers.draw_points(group, plot, place, opacity=0.4)
-        _draw_down_weighted(group, plot, "Down-weighted" if is_first else None)
-        if alone and scene.truth:
-            layers.draw_truth(scene, plot, x[::2])
-        if alone:
-            layers.draw_curve(plot, group.fit, x)
-        else:
-            layers.draw_curve(plot, group.fit, x, place, group.series.label, dash_of(place + 1))
-    if len(excluded := scene.dataset.excluded[:MOST_POINTS]):
-        x, y = scene.dataset.x[excluded], scene.dataset.y[excluded]
+    plot = layers.data_plot(scene)
+    if len(scene.groups) == 1:
+        _draw_one(scene, plot, shaded)
+    else:
+        for place, group in enumerate(scene.groups):
+            _draw_group(group, plot, place)
+    if len(scene.dataset.excluded):
+        x, y = (places[:MOST_POINTS] for places in scene.excluded_places)
         plot.layer("excluded").markers(x, y, "muted", "Excluded", size=6, symbol="x", opacity=0.6)
     return plot
 
 
-def _draw_down_weighted(scene: Scene, plot: Plot, name: str | None) -> None:
+def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
+    x = layers.fine_grid(scene)
+    _draw_band(scene, plot, x, "fit")
+    layers.draw_points(scene, plot, weights=scene.kernel.weights if shaded else None)
+    _draw_down_weighted(scene, plot)
+    if scene.truth:
+        layers.draw_truth(scene, plot, x[::2])
+    layers.draw_curve(plot, scene.fit, x)
+
+
+def _draw_group(group: Scene, plot: Plot, place: int) -> None:
+    layers.draw_points(group, plot, place, opacity=0.4)
+    if not group.why_unfitted:
+        x = layers.fine_grid(group)
+        _draw_band(group, plot, x, place)
+        _draw_down_weighted(group, plot)
+        layers.draw_curve(plot, group.fit, x, place, group.series.label, dash_of(place + 1))
+
+
+def _draw_band(scene: Scene, plot: Plot, x: Floats, colour: Colour) -> None:
+    if scene.state.band != "none":
+        name = None if "band" in plot.layers else layers.band_name(scene)
+        plot.layer("band").area(x, *layers.band_at(scene, x), colour, name)
+
+
+def _draw_down_weighted(scene: Scene, plot: Plot) -> None:
     if (weights := scene.fit.robustness_weights) is not None:
-        drawn = layers.rows_in_view(scene, plot.x, plot.y).drawn
+        drawn, _ = layers.rows_in_view(scene, plot.x, plot.y, len(scene.groups) > 1)
         rows = scene.series.rows[drawn[weights[scene.sample.order[drawn]] < 0.5]]
         x, y = scene.dataset.x[rows], scene.dataset.y[rows]
+        name = None if "down-weighted" in plot.layers else "Down-weighted"
         plot.layer("down-weighted").markers(x, y, "bias", name, size=12, symbol="square-open")
 
 
 @panel("kernel")
 def kernel(scene: Scene) -> Chart:
-    x = layers.grid_for_kernel(scene, scene.kernel)
-    weights, raw = scene.kernel.weights(x), scene.kernel.raw_kernel(x)
+    x, weights = layers.kernel_curve(scene, scene.kernel)
+    raw = scene.kernel.raw_kernel(x)
     plot = layers.plot_below(scene, layers.kernel_axis(weights, raw))
     plot.layer("raw-kernel").area(x, 0, raw, "data", scene.kernel.kernel_name, opacity=0.25)
     if (weights < -0.002 * plot.y.high).any():
@@ -107,10 +123,10 @@ def kernel(scene: Scene) -> Chart:
 @panel("fit-figures")
 def figures(scene: Scene) -> Readout:
     fit = scene.fit
-    values = {"df": figure(fit.df), "σ̂": figure(fit.sigma)}
+    values = {"df": figure(fit.df), "σ̂": figure(scene.tidy(fit.sigma))}
     if scene.state.scores:
         scores = fit_scores(fit)
-        values |= {"LOOCV": figure(scores.loocv, 4), "GCV": figure(scores.gcv, 4)}
+        values |= {"LOOCV": scene.score_text(scores.loocv), "GCV": scene.score_text(scores.gcv)}
     sentences = [layers.reason_note(scene)]
     if len(scene.groups) > 1:
         sentences.append(f"The kernel, scores and figures are for {scene.series.label}.")
@@ -139,6 +155,7 @@ def data_notes(scene: Scene) -> list[str]:
         sentences.append("x₀ is beyond the data, so its estimate is extrapolated.")
     if scene.is_approximate:
         sentences.append("Until you let go, this only approximates the robust fit.")
+    sentences += [group.why_unfitted for group in scene.groups]
     sentences += scene.dataset.notes
     if scene.source.table and scene.source.table.notes:
         sentences.append("The Table view says how the file was read.")

@@ -1,21 +1,33 @@
 """What several panels draw: the rows, a curve, its band, the truth and the probe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from layouts.plotting.axis import Axis
+from layouts.plotting.axis import Axis, doubled_to_hold
 from layouts.plotting.layer import Colour
 from layouts.plotting.plot import Plot
-from layouts.plotting.points import MOST_POINTS, Scatter, draw_rows, scatter
+from layouts.plotting.points import Scatter, draw_rows, scatter
 from layouts.plotting.style import symbol_of
 from layouts.plotting.text import figure
 from layouts.scene import Scene
-from smoothers import Fit, Sample
-from smoothers.analysis import EquivalentKernel, Floats, cached, extreme_rows
+from smoothers import Fit
+from smoothers.analysis import (
+    BiasVariance,
+    EquivalentKernel,
+    Floats,
+    Ints,
+    cached,
+    extreme_rows,
+    weights_in_fit,
+)
+from smoothers.data import Dataset, Series
 
 _SHADES = 4
+_FEW_IN_A_WINDOW = 40  # Distinct x.
+_SWING = 0.1  # Below any row's weight, as a share of the largest.
+_WILD = 3  # Times the noise's standard deviation.
 _MOST_ON_A_CURVE, _MOST_SEARCHED = 2001, 50_001
 
 
@@ -42,14 +54,19 @@ def draw_probe(scene: Scene, plot: Plot) -> None:
     plot.layer("probe").rule("probe", x=scene.x0)
 
 
-def rows_in_view(scene: Scene, x: Axis, y: Axis, colour: Colour = "data") -> Scatter:
-    groups = len(scene.dataset.series) if isinstance(colour, int) else 1
-    return _scatter(scene.sample, x, y, scene.style.rgb(colour), MOST_POINTS // groups)
+def rows_in_view(scene: Scene, x: Axis, y: Axis, among_groups: bool = False) -> tuple[Ints, str]:
+    """The rows of the scene's group to draw as points, and the density of the rest, if any."""
+    shown = scene.dataset.series if among_groups else [scene.series]
+    colours = range(len(shown)) if among_groups else ["data"]
+    found = _scatter(scene.dataset, tuple(shown), x, y, tuple(map(scene.style.rgb, colours)))
+    return found.drawn[shown.index(scene.series)], found.density or ""
 
 
 @cached()
-def _scatter(sample: Sample, x: Axis, y: Axis, rgb: bytes, most: int) -> Scatter:
-    return scatter(sample.x, sample.y, x, y, rgb, most)
+def _scatter(
+    dataset: Dataset, shown: tuple[Series, ...], x: Axis, y: Axis, colours: tuple[bytes, ...]
+) -> Scatter:
+    return scatter([(one.sample.x, one.sample.y) for one in shown], x, y, colours)
 
 
 def draw_points(
@@ -60,16 +77,16 @@ def draw_points(
     opacity: float = 0.6,
 ) -> None:
     """With `weights`, the rows that count are shaded by how much, and hollow if negatively."""
-    drawn, density = rows_in_view(scene, plot.x, plot.y, colour)
+    drawn, density = rows_in_view(scene, plot.x, plot.y, among_groups=isinstance(colour, int))
     points = plot.layer("points")
-    if density:
+    if density and not plot.marks.images:
         points.image(density)
     rows = scene.series.rows[drawn]
     x, y = scene.dataset.x[rows], scene.dataset.y[rows]
     size = 3.5 if density else float(np.interp(len(rows), [40, 200, 1000], [8, 6.5, 4.5]))
     shades = np.zeros(len(rows))
     if weights is not None and len(rows) and plot.shows("weights"):
-        weight = np.nan_to_num(weights(x)) * scene.sample.weights[drawn]
+        weight = np.nan_to_num(weights(x)) * weights_in_fit(scene.fit, drawn)
         # Over a density only outliers are drawn, and the heaviest of them may still be light.
         at_probe = np.nan_to_num(weights(np.array([scene.x0]))[0]) if density else 0
         share = weight / max(np.abs(weight).max(), at_probe, 1e-300)
@@ -110,14 +127,39 @@ def grid_for_turns(scene: Scene) -> Floats:
     return scene.grid(int(np.clip(4 * _wiggles_in_view(scene), 401, most)))
 
 
-def grid_for_kernel(
+def kernel_curve(
     scene: Scene, kernel: EquivalentKernel, ends: tuple[float, float] | None = None
-) -> Floats:
-    """Points that show a kernel well: across the view, close in, and each side of its rim."""
+) -> tuple[Floats, Floats]:
+    """Points that show a kernel well, and its weights there.
+
+    They lie across the view, close in, and on each side of its rim. Where a polynomial swings
+    between a few rows, those weights belong to no row, so only the rows' own are joined up.
+    """
     low, high = ends or scene.visible_ends
     steps = np.append(np.linspace(-1.6, 1.6, 117), [-1.0001, -0.9999, 0.9999, 1.0001])
-    points = np.union1d(np.linspace(low, high, 40), scene.x0 + kernel.reach * steps)
-    return points[(low <= points) & (points <= high)]
+    x = np.union1d(np.linspace(low, high, 40), scene.x0 + kernel.reach * steps)
+    x = x[(low <= x) & (x <= high)]
+    weights = kernel.weights(x)
+    if len(at_rows := kernel.x_in_reach()) in range(1, _FEW_IN_A_WINDOW):
+        own = kernel.weights(at_rows)
+        if np.fmin.reduce(weights, initial=0) < min(own.min(), 0) - _SWING * own.max():
+            x = np.union1d(x[np.abs(x - scene.x0) > kernel.reach], at_rows)
+            weights = kernel.weights(x)
+    return x, weights
+
+
+def error_axes(
+    scene: Scene, usual: tuple[float, float], errors: Sequence[BiasVariance]
+) -> tuple[Axis, Axis]:
+    """For the bias and the standard deviation: as `usual`, unless a curve would leave them.
+
+    A spike at a gap, where the fit is far noisier than one row, would flatten all the rest.
+    """
+    bias = np.concatenate([[0], *(np.abs(error.bias) for error in errors)])
+    spread = np.concatenate([[0], *(np.sqrt(error.variance) for error in errors)])
+    tame = spread <= _WILD * scene.experiment.noise_sd
+    most_bias, most_spread = map(doubled_to_hold, usual, (bias[tame].max(), spread[tame].max()))
+    return Axis("Bias", -most_bias, most_bias), Axis("sd", 0, most_spread)
 
 
 def draw_curve(
@@ -168,13 +210,19 @@ def linear_note(scene: Scene) -> str:
 
 
 def reason_note(scene: Scene) -> str:
-    return scene.choice.reason if scene.state.automatic else ""
+    if not scene.state.automatic:
+        return ""
+    return (
+        f"{scene.choice.reason} Edits do not change it."
+        if scene.state.edits
+        else scene.choice.reason
+    )
 
 
 def kernel_axis(*kernels: Floats) -> Axis:
     """Scaled to the tallest weight, so that the shape stays in place as the window changes."""
-    known = np.concatenate(kernels)
-    known = np.append(known[np.isfinite(known)], 0)
+    known = np.concatenate([[0], *kernels])
+    known = known[np.isfinite(known)]
     top = max(known.max(), -known.min()) or 1
     low = min(-0.28 * top, 1.08 * known.min())
     return Axis("Weight", low, 1.08 * top, options={"nticks": 4, "exponentformat": "e"})

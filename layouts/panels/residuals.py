@@ -26,7 +26,7 @@ $\hat\sigma(x)$ is the local spread: the squared residuals, smoothed along $x$."
 
 def _outliers(scene: Scene) -> tuple[int, ...]:
     """The points that the main plot draws, so that no outlier is missed in a large sample."""
-    return tuple(layers.rows_in_view(scene, scene.x_axis, scene.y_axis).drawn.tolist())
+    return tuple(layers.rows_in_view(scene, scene.x_axis, scene.y_axis)[0].tolist())
 
 
 @cached()
@@ -48,7 +48,8 @@ def along_x(scene: Scene) -> Chart:
     grid = scene.grid(101)
     twice = 2 * noise_sd(scene.fit, grid)
     plot.layer("noise").area(grid, -twice, twice, "variance", "± 2 × the local spread")
-    drawn, density = scatter(checks.x, checks.residuals, plot.x, plot.y, scene.style.rgb("data"))
+    grey = scene.style.rgb("data")
+    (drawn,), density = scatter([(checks.x, checks.residuals)], plot.x, plot.y, [grey])
     points, rows = plot.layer("points"), scene.series.rows[checks.rows[drawn]]
     if density:
         points.image(density)
@@ -88,13 +89,14 @@ def autocorrelation(scene: Scene) -> Chart:
 @panel("residual-figures")
 def figures(scene: Scene) -> Readout:
     checks = _checks(scene)
-    values = {
+    spreads = {
         "σ̂": scene.fit.sigma,
         "Least spread": checks.spread.min(),
         "Most spread": checks.spread.max(),
         "Spread at x₀": float(noise_sd(scene.fit, scene.x0)),
-        "Lag 1": checks.autocorrelation[0],
     }
+    values = {name: scene.tidy(spread) for name, spread in spreads.items()}
+    values["Lag 1"] = checks.autocorrelation[0]
     sentences = [layers.reason_note(scene)]
     if (count := len(checks.scaled)) < scene.sample.n:
         sentences.append(

@@ -38,6 +38,7 @@ def scores(scene: Scene) -> Chart:
         if plot.shows(score):
             at = minima[score]
             plot.layer("minima").markers(x[at], values[at], colour, symbol=symbol)
+            plot.snap_to(x[at])
     return Chart("Cross-validation", "Lower is better. Click to choose.", plot, _FORMULA)
 
 

@@ -6,7 +6,7 @@ from layouts.panels import layers
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.panels.smoothing_plot import on_axis, smoothing_axis
 from layouts.plotting.axis import Axis, doubled_to_hold
-from layouts.plotting.elements import notes, table, tiles
+from layouts.plotting.elements import action, notes, scrolling, table, tiles
 from layouts.plotting.plot import Plot
 from layouts.plotting.text import figure
 from layouts.scene import Scene
@@ -14,7 +14,7 @@ from smoothers import Choice, Sample, Smoother
 from smoothers.analysis import Floats, Turn, cached, significance_map, turns
 
 _MAP_HEIGHT, _MAP_WIDTH = 24, 160
-_MOST_LISTED, _MOST_MARKED = 8, 40
+_MOST_LISTED = 40
 # By the slope's sign: its name, its colour and its opacity.
 _SIGNS = {1: ("Rising", "fit", 0.85), -1: ("Falling", "probe", 0.85), 0: ("Unclear", "data", 0.3)}
 _FORMULA = r"""The slope is a weighted sum too, so it has a standard error:
@@ -25,13 +25,13 @@ The map tests whether it differs from zero, for all $x$ at once, at each amount 
 
 
 @cached()
-def _turns(scene: Scene) -> list[Turn]:
+def turns_in_view(scene: Scene) -> list[Turn]:
     return turns(scene.fit, layers.grid_for_turns(scene), scene.state.level)
 
 
 @panel("peaks")
 def peaks(scene: Scene) -> Chart:
-    plot, marked = layers.plot_below(scene, scene.y_axis), _turns(scene)[:_MOST_MARKED]
+    plot, marked = layers.plot_below(scene, scene.y_axis), turns_in_view(scene)[:_MOST_LISTED]
     layers.draw_points(scene, plot, opacity=0.3)
     layers.draw_curve(plot, scene.fit, layers.fine_grid(scene))
     for significant, name, symbol in [
@@ -102,7 +102,7 @@ def significance(scene: Scene) -> Chart:
 
 @panel("slope-figures")
 def figures(scene: Scene) -> Readout:
-    fit, found = scene.fit, _turns(scene)
+    fit, found = scene.fit, turns_in_view(scene)
     limits = " to ".join(figure(float(end)) for end in fit.slope_band(scene.x0, scene.state.level))
     readout: Readout = [
         tiles({"Slope at x₀": figure(float(fit.slope(scene.x0))), "Its band": limits})
@@ -124,4 +124,10 @@ def figures(scene: Scene) -> Readout:
         ]
         for turn, height in zip(listed, fit.predict([turn.x for turn in listed]), strict=True)
     ]
-    return [*readout, table(["Turn", "x", "Fit", "Significant"], rows), notes(sentences)]
+    listing = scrolling(table(["Turn", "x", "Fit", "Significant"], rows), "Turns")
+    return [
+        *readout,
+        listing,
+        action("All turns as CSV", "download", value="turns"),
+        notes(sentences),
+    ]

@@ -6,7 +6,7 @@ import pandas as pd
 from dash import html
 
 from layouts.panels.panel import Readout, panel
-from layouts.plotting.elements import attributes, button, notes, table
+from layouts.plotting.elements import button, notes, scrolling, table
 from layouts.scene import Scene
 from smoothers import InputError
 
@@ -57,13 +57,7 @@ def rows(scene: Scene) -> Readout:
     return [
         html.H2(f"{source.name}: {len(frame):,} rows{counted}"),
         notes(sentences),
-        html.Div(
-            table(["Row", "Used", *header], cells_by_row),
-            className="scrolls",
-            tabIndex=0,
-            role="region",
-            **attributes(aria_label="Rows"),
-        ),
+        scrolling(table(["Row", "Used", *header], cells_by_row), "Rows"),
         _pager(page, pages),
     ]
 

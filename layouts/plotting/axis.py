@@ -100,5 +100,7 @@ class Axis:
         ]
         size = zoom * float(np.interp(len(self.title), [30, 55], [13, 9]))
         title = {"text": literal(self.title), "standoff": 6, "font": {"size": size}}
-        scale = {"type": self.kind, "range": ends, "minorloglabels": "complete"}
+        scale: dict[str, Any] = {"type": self.kind, "range": ends, "minorloglabels": "complete"}
+        if self.kind == "log" and 1 <= (decades := abs(self.width)) < 8:
+            scale["dtick"] = "D2" if decades < 2.5 else 1  # Plotly would label every digit.
         return scale | {"title": title, **self.options}

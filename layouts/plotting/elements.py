@@ -20,6 +20,16 @@ def button(label: str, changes: dict[str, Any], **props: Any) -> html.Button:
     return html.Button(label, type="button", **props)
 
 
+def action(label: str, name: str, **props: Any) -> html.Button:
+    """A button that the browser handles by itself, in assets/buttons.js or assets/files.js."""
+    return html.Button(label, type="button", **attributes(data_do=name), **props)
+
+
+def scrolling(content: html.Table, label: str) -> html.Div:
+    named = attributes(aria_label=label)
+    return html.Div(content, className="scrolls", tabIndex=0, role="region", **named)
+
+
 def tiles(values: dict[str, str]) -> html.Dl:
     items = [html.Div([html.Dt(name), html.Dd(value)]) for name, value in values.items()]
     return html.Dl(items, className="tiles")

@@ -147,7 +147,7 @@ class Layer:
         )
 
     def image(self, source: str) -> None:
-        """A picture stretched over the whole plot."""
+        """A picture stretched over the whole plot. Plotly draws only one in any one place."""
         whole = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
         self._marks.images.append(
             {"source": source, "sizing": "stretch", "layer": "below", **whole}

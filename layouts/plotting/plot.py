@@ -1,5 +1,6 @@
 """A figure built up as plain data, which is many times quicker than Plotly's own objects."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from layouts.plotting.axis import Axis
@@ -41,10 +42,14 @@ class Plot:
         """A drag draws a box, to "zoom" to or to "select"."""
         self._more_layout |= {"dragmode": action, "selectdirection": "any"}
 
+    def snap_to(self, places: Iterable[float]) -> None:
+        """A press that is close to one of these marked places lands exactly on it."""
+        self._more_layout["meta"]["snaps"] += map(float, places)
+
     def on_drag(self, action: str, along: str = "x", value: float | None = None) -> None:
         """A press or a drag sends this action the pointer's place; arrows step from `value`."""
         start = None if value is None else (self.x if along == "x" else self.y).to_pointer(value)
-        self._more_layout["meta"] = {"action": action, "along": along, "value": start}
+        self._more_layout["meta"] = {"action": action, "along": along, "value": start, "snaps": []}
 
     def figure(self) -> dict[str, Any]:
         colour, zoom = self.style.colour, self.style.zoom

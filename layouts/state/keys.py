@@ -38,6 +38,7 @@ class State:
     focus: str | None = key(None, text)
     filter: str | None = key(None, text)
     keep: tuple[str, ...] = key((), text, repeats=True)
+    drop: tuple[str, ...] = key((), text, repeats=True)
     low: str | None = key(None, text)
     high: str | None = key(None, text)
     logx: bool = key(False, flag)

@@ -1,5 +1,6 @@
 """The data, the smoother and the truth that one state asks for."""
 
+import statistics
 from functools import cached_property
 from typing import Protocol, Self
 
@@ -23,6 +24,7 @@ from smoothers.data import TRUTHS, Dataset, Series
 
 _ROBUST_IS_LIVE_UP_TO = 2000  # Rows.
 _ALL_IS_LIVE_UP_TO = 50_000
+_ANY_DF_UP_TO = 20_000  # Distinct x.
 
 
 class Supply(Protocol):
@@ -58,7 +60,9 @@ class Model:
     def series(self) -> Series:
         """The group that the probe, the scores and the other views are about."""
         every = self.dataset.series
-        return next((series for series in every if series.label == self.state.focus), every[0])
+        named = [series for series in every if series.label == self.state.focus]
+        usual = statistics.median(series.sample.n for series in every)
+        return next(series for series in [*named, *every] if named or series.sample.n >= usual / 2)
 
     @property
     def sample(self) -> Sample:
@@ -108,12 +112,24 @@ class Model:
             if self.scale.position(state.smooth) < 0:
                 self._check_roughness(smoother, state.smooth)
             return smoother
-        return chosen if state.df is None else nearest_df(self.sample, chosen, state.df)
+        if state.df is None:
+            return chosen
+        self.check_cost(state.df, len(self.dataset.series))
+        smoother = nearest_df(self.unedited.sample, self.choice.smoother, state.df)
+        return relearnt(smoother, self.sample) if state.edits else smoother
+
+    def check_cost(self, df: float, curves: int) -> None:
+        """In a large sample a curve costs about as much as its df."""
+        if self.sample.n_distinct > _ANY_DF_UP_TO and curves > 1 and df * curves > MOST_DF:
+            raise InputError(
+                f"{curves} curves of {df:,.0f} df each would take too long on this many rows. "
+                f"Smooth to {MOST_DF // curves:,} df or fewer."
+            )
 
     def _check_roughness(self, smoother: Smoother, value: float) -> None:
         """Bounds the work that one request can ask for."""
         scale = smoothing_scale(self.sample, smoother, MOST_DF)
-        leeway = 4 * scale.doubling if self.sample.n_distinct < 5 * MOST_DF else 0
+        leeway = 4 * scale.doubling if self.sample.n_distinct < _ANY_DF_UP_TO else 0
         roughest = scale.from_axis(scale.to_axis(scale.rough) - leeway)
         if scale.to_axis(value) < scale.to_axis(roughest):
             fault, bound = ("small", "least") if value < roughest else ("large", "most")
@@ -126,6 +142,20 @@ class Model:
     @cached_property
     def fit(self) -> Fit[Smoother]:
         return self.fit_of(self.smoother)
+
+    @cached_property
+    def why_unfitted(self) -> str:
+        """A group that is too small for the smoothing must not keep the others from theirs."""
+        try:
+            self.fit_of(self.smoother)
+        except InputError as error:
+            return f"“{self.series.label}” has no curve. {error}"
+        return ""
+
+    @property
+    def fitted_groups(self) -> list[Self]:
+        """The one in focus always counts, so that its error is not passed over."""
+        return [group for group in self.groups if group is self or not group.why_unfitted]
 
     def fit_of(self, smoother: Smoother) -> Fit[Smoother]:
         return (quick_fit if self.is_approximate else recent_fit)(self.sample, smoother)

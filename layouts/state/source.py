@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -34,7 +35,8 @@ class Source:
     y: str
     code: str  # Python that leaves the same table in `frame`.
     about: str = ""
-    table: Table | None = None  # For a file: how it was read.
+    path: Path | None = None  # For a file.
+    table: Table | None = None  # How that was read.
     truth: str | None = None
     simulated: bool = False  # So that fresh rows can be drawn from the truth.
 

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from smoothers._arrays import Floats, Ints
+from smoothers._pauses import pause
 
 BLOCK = 12
 FIRST_PROXY_LEVEL = 2  # Lower down, proxies would save less than they cost to build.
@@ -108,6 +109,7 @@ class Tree:
         drop = FIRST_PROXY_LEVEL if level == FIRST_PROXY_LEVEL else 1
         nodes, step = np.r_[self._nodes(level)], _POINTS_IN_CACHE // (BLOCK << drop)
         for parents in np.split(nodes, range(step, len(nodes), step)):
+            pause()
             children = self.slot[(parents[:, None] << drop) + np.arange(1 << drop)]
             x = self.x.take(children, axis=0).reshape(len(parents), -1)
             below = amounts.take(children, axis=1).reshape(len(amounts), len(parents), -1)

@@ -5,10 +5,11 @@ Where a function takes or gives `rows`, they are places in `sample.x`, which is 
 
 from smoothers._arrays import Floats, Ints
 from smoothers._cache import cached
+from smoothers._pauses import pause, pausing_for
 from smoothers.analysis.fits import fit_scores, quick_fit, recent_fit, relearnt
 from smoothers.analysis.grids import extreme_rows, points_across
 from smoothers.analysis.kernel import EquivalentKernel, edge_zones
-from smoothers.analysis.matrix import leverage_at, smoother_matrix
+from smoothers.analysis.matrix import leverage_at, smoother_matrix, weights_in_fit
 from smoothers.analysis.peaks import Turn, could_be_level, significance_map, turns
 from smoothers.analysis.residuals import (
     ResidualChecks,
@@ -53,6 +54,8 @@ __all__ = [
     "nearest_df",
     "noise_sd",
     "normal_quantiles",
+    "pause",
+    "pausing_for",
     "pilot_experiment",
     "points_across",
     "quick_fit",
@@ -65,4 +68,5 @@ __all__ = [
     "smoother_matrix",
     "smoothing_scale",
     "turns",
+    "weights_in_fit",
 ]

@@ -79,6 +79,18 @@ class EquivalentKernel:
             return None
         return centred.reshape(points.shape) + self._linear.sample.centre
 
+    def x_in_reach(self, most: int = 1000) -> Floats:
+        """The distinct x within `reach` of x₀, from the left.
+
+        Parameters
+        ----------
+        most : int
+            How many to give at most.
+        """
+        design = self._linear.sample.design
+        start, stop = design.within(self._at, np.array([self.reach]))[:, 0]
+        return design.x[start : min(stop, start + most)] + design.origin
+
     def moments(self, highest: int = 4) -> list[float]:
         """Σ lᵢ (xᵢ − x₀)ᵏ, with rounding error given as the zero that it is.
 

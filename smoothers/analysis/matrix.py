@@ -48,3 +48,18 @@ def leverage_at(fit: Fit, rows: Ints) -> Floats:
     """
     sample = fit._linear.sample
     return fit._linear.engine.evaluate(sample.design.row_x[rows], []).own * sample.weights[rows]
+
+
+def weights_in_fit(fit: Fit, rows: Ints) -> Floats:
+    """The precision that a fit gives each of some rows, after any robust reweighting.
+
+    Times `EquivalentKernel.weights`, this is the row's weight in an estimate.
+
+    Parameters
+    ----------
+    fit : Fit
+        The curve.
+    rows : array of int
+        Places in `fit.sample.x`.
+    """
+    return fit._linear.sample.weights[rows]

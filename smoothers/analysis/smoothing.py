@@ -14,7 +14,7 @@ from smoothers.selection.scores import ScoreCurve, score_curve
 from smoothers.selection.target_df import search_for_df
 from smoothers.smoother import Smoother
 
-_CLOSE_ENOUGH = 0.003  # As a share of the df: less than the page's three digits show.
+_MOST_WHOLE_NUMBERS = 300
 
 
 def smoothing_scale(sample: Sample, smoother: Smoother, df: float) -> Scale:
@@ -44,7 +44,11 @@ def searched_curve(sample: Sample, choice: Choice[Smoother]) -> ScoreCurve[Smoot
         From `choose`.
     """
     scale, smoother = choice.scale, choice.smoother
-    curve = score_curve(smoother, sample, scale.grid())
+    fewest, most = sorted([round(scale.rough), round(scale.smooth)])
+    # A curve over whole numbers is jagged, so a grid would miss its lowest point.
+    is_short = scale.step == 1 and most - fewest <= _MOST_WHOLE_NUMBERS
+    grid = sorted(range(fewest, most + 1), key=scale.to_axis) if is_short else scale.grid()
+    curve = score_curve(smoother, sample, grid)
     values = {*curve.values, smoother._chosen()}
     for score in ("loocv", "gcv"):
         heights = getattr(curve, score)
@@ -94,7 +98,8 @@ def matching_df(
     df : float
         The trace of the smoother matrix. Well beyond the curve, `nearest_df` searches for it.
     corrected : bool
-        Fit what was read, and correct it once if it misses.
+        Fit what was read, and correct it until it is within 0.04 df or 0.1%, or the nearest that
+        the method can get.
     """
     curve, scale = searched_curve(sample, choice), choice.scale
     spent, first = np.unique(curve.df.round(6), return_index=True)
@@ -112,7 +117,11 @@ def matching_df(
     def df_of(smoother: Smoother) -> float:
         return linear_stand_in(sample, smoother).df
 
+    def is_close(smoother: Smoother) -> bool:
+        return abs(df_of(smoother) - df) <= max(0.04, 0.001 * df)
+
     guess = read_off(df)
-    if not corrected or df < spent[0] or abs((miss := df / df_of(guess)) - 1) < _CLOSE_ENOUGH:
+    if not corrected or is_close(guess):
         return guess
-    return min(guess, read_off(df * miss), key=lambda one: abs(df_of(one) - df))
+    second = read_off(df * df / df_of(guess))
+    return second if is_close(second) else nearest_df(sample, choice.smoother, df)

@@ -163,10 +163,13 @@ class Experiment:
         shift = errors.bias / np.sqrt(errors.variance)
         return (ndtr(half - shift) - ndtr(-half - shift)).mean(axis=0)
 
+    @property
+    def fresh_count(self) -> int:
+        """How many fresh samples there are: 40, or fewer above 200,000 distinct x."""
+        return int(np.clip(_MOST_FRESH_VALUES // self.sample.n_distinct, 4, FRESH_SAMPLES))
+
     def fresh_fits(self, smoother: Smoother, at: ArrayLike) -> Floats:
         """Fits to fresh noise at the same x: one row each, and the same samples every time.
-
-        There are 40, or fewer above 200,000 distinct x.
 
         Parameters
         ----------
@@ -197,8 +200,7 @@ class Experiment:
     def _fresh(self) -> list[Summand]:
         rows, random = self._noiseless, np.random.default_rng(0)
         spread = self.noise_sd * np.sqrt(rows.weight.values)
-        count = int(np.clip(_MOST_FRESH_VALUES // len(spread), 4, FRESH_SAMPLES))
-        draws = (random.standard_normal(len(spread)) for _ in range(count))
+        draws = (random.standard_normal(len(spread)) for _ in range(self.fresh_count))
         return [Summand(rows.response.values + spread * draw) for draw in draws]
 
 

@@ -1,7 +1,7 @@
 """Where data come from: users' files, the built-in examples, and simulations."""
 
 from smoothers._arrays import as_dates
-from smoothers.data.columns import labels, number_or_date, of_kinds
+from smoothers.data.columns import in_standard_form, labels, number_or_date, of_kinds
 from smoothers.data.dataset import Dataset, Recipe, Series
 from smoothers.data.examples import EXAMPLES, Example
 from smoothers.data.reader import read_table
@@ -24,6 +24,7 @@ __all__ = [
     "Series",
     "Table",
     "as_dates",
+    "in_standard_form",
     "labels",
     "number_or_date",
     "of_kinds",

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from smoothers._arrays import Ints, as_floats
+from smoothers.data.reading import dates, numbers
+from smoothers.data.table import ReadOptions
 from smoothers.errors import InputError
 
 BLANK = "(blank)"
@@ -46,6 +48,30 @@ def labels(column: pd.Series) -> tuple[Ints, "pd.Index[str]"]:
     if (codes < 0).any():
         return np.where(codes < 0, len(names), codes), names.append(pd.Index([BLANK]))
     return codes, names
+
+
+def in_standard_form(text: str, dated: bool, options: ReadOptions) -> str:
+    """A number or a date, typed as a file writes them, respelt for `number_or_date`.
+
+    Parameters
+    ----------
+    text : str
+        Such as "30.000" or "15.04.2020". What the file's spelling does not fit is left as it is.
+    dated : bool
+        Whether it is a date.
+    options : ReadOptions
+        Those that the file was read with.
+    """
+    text = text.strip()
+    if not dated:
+        number = numbers.parse(text, ",") if options.decimal == "," else None
+        return text if number is None else f"{number:.15g}"
+    first = dates.ORDERS[options.date_order or "dmy"]
+    for spelling in () if re.match(r"\d{4}", text) else (first, *dates.SPELLINGS):
+        if day := dates.parse_day(dates.day_part(text), spelling):
+            time = dates.parse_clock(text)
+            return day.date().isoformat() if time is None else (day + time).isoformat(" ")
+    return text
 
 
 def number_or_date(text: str, dated: bool, end: bool = False) -> float:

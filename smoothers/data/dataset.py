@@ -38,6 +38,8 @@ class Recipe:
     edits : tuple of tuples
         (row,) removes a row and (row, x, y) moves it. (row, x, y, like) adds the next row, in the
         group of row `like`.
+    drop : tuple of str
+        Values of the filter's column to leave out.
     """
 
     x: str
@@ -52,6 +54,7 @@ class Recipe:
     logy: bool = False
     exclude: tuple[Numbers, ...] = ()
     edits: tuple[Numbers, ...] = ()
+    drop: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,9 +146,9 @@ class Dataset:
 
     def _passes_filter(self, name: str) -> Bools:
         recipe, passes = self.recipe, np.ones(len(self.frame), bool)
-        if recipe.keep:
+        if recipe.keep or recipe.drop:
             codes, names = labels(self._column(name))
-            passes &= np.isin(names, recipe.keep)[codes]
+            passes &= (names.isin(recipe.keep or names) & ~names.isin(recipe.drop))[codes]
         dated = holds_dates(self._column(name))
         if recipe.low is not None:
             passes &= self._numbers(name) >= number_or_date(recipe.low, dated)

@@ -12,6 +12,7 @@ from smoothers._arrays import Floats
 from smoothers._engines.engine import Engine
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import EXACT_UP_TO, RowSums
+from smoothers._pauses import pause
 
 _HEIGHT = 128
 
@@ -42,6 +43,7 @@ def t_degrees(sums: RowSums) -> float:
     scales = np.column_stack(directions)
     strips, second = [], float(sample.n - distinct)
     for start in range(0, distinct, _HEIGHT):
+        pause()
         strip = _strip(engine, sample, np.arange(start, min(start + _HEIGHT, distinct)), scales)
         strips.append(strip)
         second += 2 * np.sum(strip.values[:, 1::2] ** 2) * (len(directions) - 1)

@@ -56,6 +56,15 @@ def test_a_click_on_the_score_curve_chooses_the_smoothing(tab):
     assert float(tab.settled().page.input_value("#typed")) == pytest.approx(0.5, rel=0.03)
 
 
+def test_a_click_near_a_marked_point_lands_on_it(tab):
+    x, y = tab.open("view=bias").page.evaluate(
+        "smoothscope.fragments['panel.u-curve.data'].map((t) => [t.x[0], t.y[0]]).at(-1)"
+    )
+    across, down = tab.pixel(x, y, "u-curve")
+    tab.page.mouse.click(across + 2, down)
+    assert float(tab.settled().keys["smooth"]) == pytest.approx(x, rel=1e-3)
+
+
 def test_a_bad_value_is_explained_beside_the_last_good_picture(tab):
     before = tab.open("method=knn").curve()
     assert "there are 150 rows" in tab.type("typed", "500").text("#message")

@@ -56,7 +56,7 @@ CELLS = EXTREMES | st.integers(0, 3) | st.sampled_from(["", "NA", "a", "2020-01-
 
 def check(visitor):
     """A fault raises, through the handler in conftest.py."""
-    refused = visitor.reply.stale or visitor.panels == ["notice"]
+    refused = visitor.panels == ["notice"]
     assert visitor.message if refused else visitor.has_drawn_every_panel()
 
 

@@ -77,6 +77,8 @@ def test_one_click_restores_a_stand_in_or_drops_a_doubtful_one(
 
 def test_a_wrong_override_can_be_undone(analyst):
     assert analyst.change(view="table", encoding="utf-16-le").message
+    assert (analyst.control("encoding"), "encoding" in analyst.keys) == ("", False)
+    analyst.open("data=upload&view=table&encoding=utf-16-le")
     assert analyst.control("encoding") == "utf-16-le"
     assert analyst.change(encoding="").message == ""
 
@@ -109,7 +111,7 @@ def test_an_expired_upload_asks_for_the_file_and_keeps_the_settings(analyst):
     long_ago = time.time() - 3600 * uploads.HOURS_KEPT - 1
     os.utime(path, (long_ago, long_ago))
     assert "Open the file again" in analyst.change(view="fit").message
-    assert analyst.reply.lost
+    assert not analyst.reply.upload
     analyst.upload(weather().to_csv(index=False), replaces_lost=True)
     assert (analyst.link, analyst.message) == (link, "")
     assert not path.exists()

@@ -8,6 +8,7 @@ import pytest
 
 from layouts.export.code import POINTS_FILE, python_code, r_code
 from layouts.export.tables import TABLES, as_csv
+from layouts.panels.layers import band_at
 
 NAME = "=cmd|'\"\\\n); import os #"
 
@@ -38,12 +39,21 @@ def sheet(visitor, name):
         "data=upload&group=kind&focus=plain&logy=1&filter=w&high=2&missing=0.5",
     ],
 )
-def test_the_python_code_gives_the_curve_and_band_of_the_page(analyst, link):
+def test_the_python_code_gives_the_curve_and_band_of_the_page(analyst, link, capsys):
     scene, results = analyst.open(link).scene, {}
     exec(python_code(scene), results)
-    curve = sheet(analyst, "curve").iloc[-401:, -3:].to_numpy().T
-    computed = [scene.y_axis.shown(results[name]) for name in ("curve", "lower", "upper")]
-    np.testing.assert_allclose(computed, curve, rtol=1e-9)
+    at = results["at"]
+    shown = [scene.fit.predict(at), *band_at(scene, at)]
+    np.testing.assert_allclose([results[name] for name in ("curve", "lower", "upper")], shown)
+    assert "standard_error" in capsys.readouterr().out
+
+    curve, fits = sheet(analyst, "curve"), results.get("fits", {"": results["fit"]})
+    assert len(fits) == len(scene.groups)
+    groups = curve.groupby("kind") if len(fits) > 1 else [("", curve)]
+    for label, rows in groups:
+        x, fitted = rows.iloc[:, -4], rows.iloc[:, -3]
+        computed = fits[label.lstrip("'")].predict(pd.to_datetime(x) if scene.dataset.dated else x)
+        np.testing.assert_allclose(scene.y_axis.shown(computed), fitted, rtol=1e-9)
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")

@@ -8,6 +8,7 @@ import numpy as np
 
 from smoothers._arrays import Floats, Ints
 from smoothers._engines.local.windows import Window
+from smoothers._pauses import pause
 
 # Larger temporaries leave the cache, and cost a page fault each time that they are allocated.
 _AMOUNTS_AT_ONCE = 15_000
@@ -72,6 +73,7 @@ def solve(
     used = np.count_nonzero(slots, axis=1)
     waiting = np.argsort(-used, kind="stable")  # Points with as many blocks need no padding.
     while len(waiting):
+        pause()
         width = max(used[waiting[0]], 1)
         step = 1 + _AMOUNTS_AT_ONCE // (width * tables.x.shape[1])
         part, waiting = waiting[:step], waiting[step:]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from smoothers._arrays import Floats
+from smoothers._pauses import pause
 
 WIDTH = 4
 _STRIP = 24
@@ -59,6 +60,7 @@ class Factor:
         diagonal = np.arange(_STRIP + WIDTH - 1)[:, None]
         carried = np.zeros((WIDTH - 1, WIDTH - 1))
         for start in range(0, groups, _STRIP):
+            pause()
             count = min(_STRIP, groups - start)
             strip = np.zeros((WIDTH - 1 + height * _STRIP, count + WIDTH - 1), order="F")
             strip[1 - WIDTH :, : WIDTH - 1] = carried

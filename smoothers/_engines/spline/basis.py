@@ -11,6 +11,7 @@ from smoothers._cache import cached
 from smoothers._engines.design import Design
 from smoothers._engines.spline.banded import WIDTH, band_of, square_roots
 from smoothers._engines.tree import Summand
+from smoothers._pauses import pause
 
 _ROWS_PER_PASS = 1 << 12
 
@@ -106,6 +107,7 @@ class Basis:
             return
         blocks = np.zeros((len(new), self.size - 3, WIDTH, WIDTH))
         for start in range(0, len(self.design), _ROWS_PER_PASS):
+            pause()
             rows = slice(start, start + _ROWS_PER_PASS)
             first, values = self.at(self.design.x[rows])
             starts = np.flatnonzero(np.diff(first, prepend=-1))

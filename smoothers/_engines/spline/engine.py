@@ -12,6 +12,7 @@ from smoothers._engines.engine import Evaluation, Neighbourhood, Smoothness
 from smoothers._engines.spline.banded import WIDTH, Factor, band_of, blocks_of, square_roots
 from smoothers._engines.spline.basis import Basis, Problem, combine
 from smoothers._engines.tree import Summand
+from smoothers._pauses import pause
 
 _POINTS_PER_PASS = 1 << 14
 # Where the data hold the curve this loosely, the band of A⁻¹GA⁻¹ is mostly rounding error.
@@ -56,6 +57,7 @@ class SplineSmoothing(ABC):
         """A row for each spline's values, then one for bᵀ M b with each banded matrix M."""
         rows = np.empty((len(splines) + len(forms), len(at)))
         for start in range(0, len(at), _POINTS_PER_PASS):
+            pause()
             part = slice(start, start + _POINTS_PER_PASS)
             first, values = self.basis.at(at[part], slope=derivative > 0)
             rows[:, part] = [

@@ -18,6 +18,7 @@ from smoothers._engines.sums.exact import exact_sums
 from smoothers._engines.sums.interpolated import Nodes, probes
 from smoothers._engines.sums.partial import PartialSums, Values
 from smoothers._engines.tree import BLOCK, Summand
+from smoothers._pauses import pause
 
 EXACT_UP_TO = 1000  # Distinct x.
 
@@ -90,6 +91,7 @@ def sum_over_rows(
     found: list[PartialSums] = []
     fits: list[tuple[Ints, Floats, Ints, Floats]] = []
     while len(nodes) or len(places):
+        pause()
         at = probes(sample.design, nodes)
         probed, direct = _evaluate(engine, sample, at, places, response, with_norm)
         if len(places):

@@ -1,16 +1,20 @@
 """Working on long columns without stalling other threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from smoothers._pauses import pause
+
 BATCH = 50_000
 
 
-def batches_of(cells: pd.Series) -> list[pd.Series]:
+def batches_of(cells: pd.Series) -> Iterator[pd.Series]:
     """pandas holds the interpreter's lock through a call on text, so each call is kept short."""
-    return [cells.iloc[start : start + BATCH] for start in range(0, max(len(cells), 1), BATCH)]
+    for start in range(0, max(len(cells), 1), BATCH):
+        pause()
+        yield cells.iloc[start : start + BATCH]
 
 
 def in_batches(convert: Callable[[pd.Series], pd.Series], cells: pd.Series) -> pd.Series:

@@ -95,6 +95,11 @@ def _blank_stand_ins(
         )
         for value in doubtful
     ]
+    for pair in options.missing_in:
+        if pair[0] == name:
+            message = f"{quote(name)}: {figure(pair[1])} is treated as missing."
+            others = tuple(other for other in options.missing_in if other != pair)
+            remarks.append(Offer(message, "Undo", replace(options, missing_in=others), name))
     if not sure:
         return values, remarks
     keep = options.keep_stand_ins

@@ -8,6 +8,7 @@ from functools import partial
 
 import pandas as pd
 
+from smoothers._pauses import pause
 from smoothers.data.reading.aligned import realign
 from smoothers.data.reading.cells import MARKERS
 from smoothers.data.reading.dates import ISO, to_dates
@@ -81,6 +82,7 @@ def _blocks(
     for _ in range(layout.data_line - 1):
         start = text.index(b"\n", start) + 1
     while start < len(text):
+        pause()
         end = text.find(b"\n", start + size) + 1 or len(text)
         try:
             yield read(text[start:end])
