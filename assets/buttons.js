@@ -73,6 +73,10 @@
       ),
   };
 
+  function apply(changes) {
+    for (const change of Object.entries(JSON.parse(changes))) app.change(...change);
+  }
+
   function closeMenus(except) {
     for (const menu of document.querySelectorAll(".drop-down[open]")) {
       if (menu !== except) menu.open = false;
@@ -85,9 +89,14 @@
     closeMenus(button ? null : target.closest(".drop-down"));
     if (target.id === "message") app.say("message", "");
     if (button?.dataset.do) app.actions[button.dataset.do](button.value);
-    for (const change of Object.entries(JSON.parse(button?.dataset.change ?? "{}"))) {
-      app.change(...change);
-    }
+    apply(button?.dataset.change ?? "{}");
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (!target.matches("select[data-changes]")) return;
+    apply(target.value);
+    // Back to the choice in force, until a reply says that the new one was taken.
+    for (const option of target.options) option.selected = option.defaultSelected;
   });
 
   function turnPage(event) {

@@ -29,6 +29,7 @@
     }
     for (const [name, value] of given) node.setAttribute(name, value);
     Object.assign(node.style, style);
+    if (tag === "option") node.selected = node.defaultSelected;
     fill(node, children);
     return node;
   }

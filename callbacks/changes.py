@@ -43,6 +43,7 @@ _RESETS: dict[str, tuple[str, ...]] = {
         ("sheet", "separator", "header", "encoding", "wide"),
         (*_COLUMNS, *_SMOOTHING, *_ON_THE_PLOT, "x0"),
     ),
+    "type": (*_SMOOTHING, *_ON_THE_PLOT, "x0"),
     "filter": ("keep", "drop", "low", "high"),
     **dict.fromkeys(("keep", "drop", "low", "high"), ("xrange", "yrange", "x0")),
     "group": ("focus",),
@@ -176,6 +177,16 @@ def _listed(key: str, scene: Scene, typed: Any) -> State:
     )
 
 
+def _types(scene: Scene, pairs: Any) -> State:
+    """A column that has become text can no longer be x, y or the weight, nor have limits."""
+    state = with_key(scene.state, "type", pairs)
+    changed = {pair.rpartition(":")[0] for pair in set(state.type) ^ set(scene.state.type)}
+    source = scene.but(type=state.type).source
+    allowed = {"x": source.numbers_and_dates, "y": source.numbers, "weight": source.numbers}
+    state = reset(state, *(key for key in allowed if state.get(key) not in allowed[key]))
+    return reset(state, "keep", "drop", "low", "high") if state.filter in changed else state
+
+
 def _play(scene: Scene, _: Any) -> State:
     """One more fresh sample, and after the last, all of them again."""
     drawn = (scene.state.drawn or 0) + 1
@@ -218,6 +229,7 @@ ACTIONS: dict[str, Callable[[Scene, Any], State]] = {
     "low": partial(_limit, "low"),
     "high": partial(_limit, "high"),
     "show": lambda s, keys: with_key(s.state, "show", keys or [NONE_SHOWN]),
+    "type": _types,
     "at": _at,
     "play": _play,
     "turn": _turn,

@@ -33,8 +33,7 @@ def _for_setting(key: str, setting: Setting) -> Control:
 
 
 def _smoothing_label(scene: Scene) -> str:
-    value = scene.value_text(scene.smoother.value or 0, 3)
-    return f"{scene.template.label} = {value} ({figure(scene.fit.df)} df)"
+    return f"{scene.template.label} (uses {figure(scene.fit.df)} df)"
 
 
 def _slider_place(scene: Scene) -> int:
@@ -57,7 +56,7 @@ SMOOTHER = (
     ),
     Control(
         "typed",
-        "Type it, or “df 12”",
+        "A value, or “df 12”",
         "text",
         value=lambda s: s.value_text(s.smoother.value or 0),
     ),

@@ -8,10 +8,13 @@ import pandas as pd
 from layouts.panels import layers
 from layouts.panels.slope import turns_in_view
 from layouts.scene import Scene
+from layouts.state.source import read_options
 from smoothers.analysis import Floats, pause
+from smoothers.data import read_table
 
 _ROWS_PER_CHUNK = 5000
-_FORMULA_START = r"^(?=[\t\r\n]|\s*[=+\-@＝＋－＠])"
+# A number with its sign is no formula, and nor is a dash that marks a gap.
+_FORMULA_START = r"^(?![-+]?[\d.,' ]*([eE][-+]?\d+)?%?$|-+$)(?=[\t\r\n]|\s*[=+\-@＝＋－＠])"
 
 
 def _curve_points(scene: Scene) -> Floats:
@@ -40,6 +43,17 @@ def _curve(scene: Scene) -> pd.DataFrame:
     return pd.concat(parts)
 
 
+def _as_written(scene: Scene) -> pd.DataFrame:
+    """The columns that are fitted as they were read, and the others exactly as they came."""
+    source, recipe = scene.source, scene.dataset.recipe
+    if source.path is None:
+        return source.frame
+    frame = read_table(source.path, read_options(scene.state), as_written=True).frame
+    for name in filter(None, (recipe.x, recipe.y, recipe.weight)):
+        frame[name] = source.frame[name]
+    return frame
+
+
 def _rows(scene: Scene) -> pd.DataFrame:
     """Every row of the table, in order; those left out of the fit have empty results."""
     dataset, recipe = scene.dataset, scene.dataset.recipe
@@ -47,14 +61,14 @@ def _rows(scene: Scene) -> pd.DataFrame:
     for group in scene.fitted_groups:
         rows, order = group.series.rows, group.sample.order
         fitted[rows], leverage[rows] = group.fit.fitted[order], group.fit.leverage[order]
-    frame = dataset.frame.reset_index(drop=True).reindex(range(len(fitted)))
+    frame = _as_written(scene).reset_index(drop=True).reindex(range(len(fitted)))
     if recipe.edits:
         frame = frame.assign(
             **{recipe.x: scene.x_axis.shown(dataset.x), recipe.y: scene.y_axis.shown(dataset.y)}
         )
         if recipe.group:
             like = np.append(np.arange(len(dataset.frame)), np.array(dataset.added_like, int))
-            frame[recipe.group] = dataset.frame[recipe.group].to_numpy()[like]
+            frame[recipe.group] = frame[recipe.group].to_numpy()[like]
     residual = "residual of log10" if recipe.logy else "residual"
     results = {
         "fitted": scene.y_axis.shown(fitted),
@@ -63,7 +77,7 @@ def _rows(scene: Scene) -> pd.DataFrame:
     }
     for name, values in results.items():
         frame[f"{name} (smoothscope)" if name in frame else name] = values
-    return frame.rename(columns=scene.source.label)
+    return frame.rename(columns={recipe.x: scene.source.label(recipe.x)})
 
 
 def _turns(scene: Scene) -> pd.DataFrame:
@@ -102,7 +116,10 @@ TABLES: dict[str, Callable[[Scene], pd.DataFrame]] = {
 def _as_text(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind in "iufMb":
         return cells
-    return cells.astype(str).str.replace(_FORMULA_START, "'", regex=True)
+    text = cells.map(
+        lambda cell: f"{cell:.15g}" if isinstance(cell, float) else str(cell), "ignore"
+    )
+    return text.astype(object).str.replace(_FORMULA_START, "'", regex=True)
 
 
 def as_csv(frame: pd.DataFrame) -> Iterator[str]:

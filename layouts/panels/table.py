@@ -6,12 +6,13 @@ import pandas as pd
 from dash import html
 
 from layouts.panels.panel import Readout, panel
-from layouts.plotting.elements import button, notes, scrolling, table
+from layouts.plotting.elements import button, menu, notes, scrolling, table
 from layouts.scene import Scene
 from smoothers import InputError
+from smoothers.data import TYPES
 
 _ROWS_PER_PAGE = 50
-_MOST_COLUMNS = 12
+_MOST_COLUMNS = 40
 _KINDS = {"i": "number", "u": "number", "f": "number", "M": "date"}
 
 
@@ -37,13 +38,8 @@ def rows(scene: Scene) -> Readout:
         [name for name in source.columns if name in wanted]
     ]
     header = [
-        [
-            name,
-            html.Small(
-                " · ".join(filter(None, [_KINDS.get(dtype.kind, "text"), roles.get(str(name))]))
-            ),
-        ]
-        for name, dtype in shown.dtypes.items()
+        [name, html.Small([_type_of(scene, name), f" · {roles[name]}" if name in roles else None])]
+        for name in shown.columns
     ]
     cells_by_row = [
         [f"{row + 1:,}", "" if used is None else "yes" if used[row] else "left out", *cells]
@@ -60,6 +56,16 @@ def rows(scene: Scene) -> Readout:
         scrolling(table(["Row", "Used", *header], cells_by_row), "Rows"),
         _pager(page, pages),
     ]
+
+
+def _type_of(scene: Scene, name: str) -> Any:
+    """For a file, a menu that changes it."""
+    now = _KINDS.get(scene.source.frame[name].dtype.kind, "text")
+    if scene.source.table is None or name not in scene.source.table.in_file:
+        return now
+    others = [pair for pair in scene.state.type if pair.rpartition(":")[0] != name]
+    choices = {kind: {"type": [*others, f"{name}:{kind}"]} for kind in TYPES}
+    return menu(f"Type of {name}", choices, now)
 
 
 def _texts(column: pd.Series) -> list[str]:

@@ -60,7 +60,7 @@ _BIAS = (
     ),
     Part(
         (estimates.scored_fit, estimates.curves, estimates.figures),
-        '"estimates scored-fit" 1fr "estimates estimates-figures" 1fr / 7fr 5fr',
+        '"estimates scored-fit" 1fr "estimates estimates-figures" 1fr / 7fr minmax(21rem, 5fr)',
         "estimates",
         "Error estimates",
         exported=estimates.curves,
@@ -76,12 +76,12 @@ _COMPARE = Part(
     (compare.fits, compare.kernels, compare.spread, compare.bias, compare.figures),
     """"rival-fits rival-sd" 3fr
     "rival-fits rival-bias" 3fr
-    "rival-kernels rival-figures" 4fr / 1fr 1fr""",
+    "rival-kernels rival-figures" 5fr / 1fr minmax(25rem, 1fr)""",
     controls=("show", "at"),
 )
 _INSIDE = Part(
     (inside.influence, inside.leverage, inside.matrix, inside.moments),
-    '"influence matrix" 3fr "leverage moments" 2fr / 7fr 5fr',
+    '"influence matrix" 3fr "leverage moments" 2fr / 7fr minmax(21rem, 5fr)',
 )
 _DIAGNOSTICS = (
     Part(
@@ -96,7 +96,7 @@ _DIAGNOSTICS = (
         (slope.peaks, slope.slope, slope.significance, slope.figures),
         """"peaks slope-figures" 5fr
         "slope slope-figures" 4fr
-        "significance slope-figures" 6fr / 3fr 1fr""",
+        "significance slope-figures" 6fr / 3fr minmax(16rem, 1fr)""",
         "slope",
         "Slope and bumps",
     ),

@@ -20,6 +20,15 @@ def button(label: str, changes: dict[str, Any], **props: Any) -> html.Button:
     return html.Button(label, type="button", **props)
 
 
+def menu(label: str, choices: dict[str, dict[str, Any]], chosen: str) -> html.Select:
+    """Each choice changes the state, as a button does."""
+    options = [
+        html.Option(name, value=orjson.dumps(changes).decode(), selected=name == chosen)
+        for name, changes in choices.items()
+    ]
+    return html.Select(options, **attributes(aria_label=label, data_changes=""))
+
+
 def action(label: str, name: str, **props: Any) -> html.Button:
     """A button that the browser handles by itself, in assets/buttons.js or assets/files.js."""
     return html.Button(label, type="button", **attributes(data_do=name), **props)

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 import string
 from collections.abc import Callable
 
@@ -70,4 +71,5 @@ def parse_duration(typed: str, number: Callable[[str], float]) -> float:
 
 def literal(words: str) -> str:
     """For Plotly, which would otherwise follow links, styles, templates and TeX in a label."""
+    words = re.sub(r"[\x00-\x1f\x7f\ufffe\uffff]", " ", words)  # No SVG may hold these.
     return html.escape(words, quote=False).replace("%", "&#37;").replace("$", "&#36;")

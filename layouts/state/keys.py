@@ -54,6 +54,7 @@ class State:
     dates: str | None = key(None, one_of(("dmy", "mdy")))
     missing: tuple[str, ...] = key((), text, repeats=True)
     blank: tuple[str, ...] = key((), text, repeats=True)
+    type: tuple[str, ...] = key((), text, repeats=True)
     standins: bool = key(False, flag)
     wide: bool | None = key(None, flag)
 

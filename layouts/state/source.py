@@ -24,6 +24,7 @@ READ_KEYS = {
     "missing_in": "blank",
     "keep_stand_ins": "standins",
     "wide": "wide",
+    "types": "type",
 }
 
 
@@ -64,6 +65,7 @@ class Source:
 def read_options(state: State) -> ReadOptions:
     options = {option: getattr(state, key) for option, key in READ_KEYS.items()}
     options["missing_in"] = tuple(map(_column_and_marker, state.blank))
+    options["types"] = tuple(pair.rpartition(":")[::2] for pair in state.type)
     return ReadOptions(**options)
 
 
@@ -80,4 +82,6 @@ def changes_for(options: ReadOptions, current: ReadOptions) -> dict[str, Any]:
     changes = {READ_KEYS[name]: getattr(options, name) for name in differing}
     if "blank" in changes:
         changes["blank"] = [f"{column}:{as_text(marker)}" for column, marker in options.missing_in]
+    if "type" in changes:
+        changes["type"] = [":".join(pair) for pair in options.types]
     return changes

@@ -7,7 +7,7 @@ from smoothers.data.examples import EXAMPLES, Example
 from smoothers.data.reader import read_table
 from smoothers.data.simulated import NOISES, SPREADS, TRUTHS, simulate
 from smoothers.data.skew import skewed_axes
-from smoothers.data.table import MAX_BYTES, MAX_ROWS, Offer, ReadOptions, Table
+from smoothers.data.table import MAX_BYTES, MAX_ROWS, TYPES, Offer, ReadOptions, Table
 
 __all__ = [
     "EXAMPLES",
@@ -16,6 +16,7 @@ __all__ = [
     "NOISES",
     "SPREADS",
     "TRUTHS",
+    "TYPES",
     "Dataset",
     "Example",
     "Offer",

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -12,8 +13,22 @@ from smoothers.errors import InputError
 MAX_BYTES = 250_000_000
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2_000
+MAX_CELLS = 125_000_000  # As many as the largest text could hold.
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_SHEET_CELLS = 10_000_000
+TYPES = ("number", "date", "text")
+
+
+def check_shape(rows: int, columns: int, unpacked_bytes: int = 0) -> None:
+    for amount, limit, what in [
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+        (unpacked_bytes, MAX_UNPACKED_BYTES, "bytes when unpacked"),
+    ]:
+        if amount > limit:
+            counted = f"{amount:,} {what}, " if what == "columns" else ""
+            raise InputError(f"This table has {counted}more than {limit:,} {what}, the limit.")
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,8 @@ class ReadOptions:
         Take −999 and its like as real values.
     wide : bool, optional
         Whether x runs across the header, and each row is a series.
+    types : tuple of (str, str)
+        Pairs of a column and its type: "number", "date" or "text".
     """
 
     sheet: str | None = None
@@ -54,6 +71,7 @@ class ReadOptions:
     missing_in: tuple[tuple[str, float], ...] = ()
     keep_stand_ins: bool = False
     wide: bool | None = None
+    types: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         for name, (is_valid, expected) in _RULES.items():
@@ -89,11 +107,10 @@ def _is_marker(value: object) -> bool:
     return _is_number(value) or (isinstance(value, str) and value.isprintable())
 
 
-def _is_pair(value: object) -> bool:
-    match value:
-        case (str(), number):
-            return _is_number(number)
-    return False
+def _pair_with(is_valid: Callable[[object], bool]) -> Callable[[Any], bool]:
+    return lambda pair: (
+        type(pair) is tuple and len(pair) == 2 and type(pair[0]) is str and is_valid(pair[1])
+    )
 
 
 def _list_of(is_valid: Callable[[object], bool]) -> Callable[[object], bool]:
@@ -110,7 +127,11 @@ _RULES: dict[str, tuple[Callable[[object], bool], str]] = {
     "encoding": (_is_encoding, 'a text encoding, such as "utf-8" or "cp1252"'),
     "date_order": (lambda value: value in ("dmy", "mdy"), '"dmy" or "mdy"'),
     "missing": (_list_of(_is_marker), "a list of at most 100 words or numbers"),
-    "missing_in": (_list_of(_is_pair), "a list of at most 100 pairs of a column and a number"),
+    "missing_in": (_list_of(_pair_with(_is_number)), "up to 100 pairs of a column and a number"),
+    "types": (
+        _list_of(_pair_with(TYPES.__contains__)),
+        "pairs of a column and number, date or text",
+    ),
     "keep_stand_ins": (lambda value: isinstance(value, bool), "true or false"),
     "wide": (lambda value: isinstance(value, bool), "true or false"),
 }
@@ -161,6 +182,8 @@ class Table:
         Other ways to read it.
     in_utc : tuple of str
         The columns whose times were converted.
+    in_file : tuple of str
+        The columns that the file itself has, and whose type can be set.
     """
 
     frame: pd.DataFrame
@@ -171,3 +194,4 @@ class Table:
     notes: tuple[str, ...]
     offers: tuple[Offer, ...]
     in_utc: tuple[str, ...] = ()
+    in_file: tuple[str, ...] = ()

@@ -104,3 +104,27 @@ def test_a_skewed_file_opens_on_one_plot_with_logs_and_the_workings_a_click_away
     assert (keys["logx"], keys["logy"]) == ("1", "1")
     tab.click("Show how the curve is made", "checkbox")
     assert tab.page.locator(".panel:visible").count() == 3
+
+
+def test_a_columns_type_is_set_in_the_table_and_kept_in_the_link(tab, tmp_path):
+    (tmp_path / "runs.csv").write_text(
+        "epoch,loss,n\n" + "".join(f"{i}0000,{1 / i},{i}\n" for i in range(1, 8))
+    )
+    tab.open().upload(tmp_path / "runs.csv").click("Table")
+    menu = tab.page.get_by_label("Type of epoch")
+    menu.select_option(label="date")
+    assert (tab.settled().keys["type"], "1927-05-18" in tab.text("#readout")) == (
+        "epoch:date",
+        True,
+    )
+    tab.page.get_by_label("Type of loss").select_option(label="text")
+    assert tab.settled().text("#y") == "n"
+    assert menu.evaluate("(menu) => menu.selectedOptions[0].text") == "date"
+
+
+def test_the_file_that_the_code_names_can_be_downloaded(tab, tmp_path):
+    (tmp_path / "cells.tsv").write_text(text := "a\tb\n1\t2\n2\t5\n4\t3\n")
+    tab.open().upload(tmp_path / "cells.tsv").from_menu("Export", "Show code")
+    with tab.page.expect_download() as download:
+        tab.click("Download cells.tsv")
+    assert download.value.path().read_text() == text

@@ -107,9 +107,13 @@ def test_points_can_be_moved_added_removed_and_put_back(tab):
 
 def test_fresh_samples_can_be_played(tab):
     tab.open("view=bias").page.get_by_role("button", name="Play").click()
-    tab.page.get_by_text("3 fits to fresh samples").wait_for()
+    tab.page.wait_for_function("() => smoothscope.key('drawn') >= 3")
     tab.page.get_by_role("button", name="Pause").click()
-    assert 3 <= int(tab.settled().keys["drawn"]) < 40
+    drawn = int(tab.settled().keys["drawn"])
+    assert (3 <= drawn < 40, f"{drawn} fits to fresh samples" in tab.text(".legend")) == (
+        True,
+        True,
+    )
 
 
 def test_the_page_says_when_the_server_is_gone_and_recovers(new_tab):

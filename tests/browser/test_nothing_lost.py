@@ -8,7 +8,8 @@ from tests.layouts.test_views import PAGES
 
 CALLBACK = "**/_dash-update-component*"
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
-CUT_OFF = """() => [...document.querySelectorAll("nav, main, aside, .readout, .readout table")]
+CUT_OFF = """() => [...document.querySelectorAll("nav, main, aside, .readout, td, .panel-head p,"
+        + "[aria-label=Turns]")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
     .map((box) => box.dataset.panel ?? box.localName)"""
 
@@ -104,8 +105,8 @@ def test_a_finger_scrolls_without_changing_the_model_and_a_tap_changes_it(new_ta
     graph.evaluate("(graph) => graph.scrollIntoView({ block: 'center' })")
     top, place = tab.page.evaluate("scrollY"), graph.bounding_box()
     x, y = place["x"] + 250, place["y"] + 150
-    swipe(tab, (x, y), (x + 5, y - 100))
-    assert (tab.keys, tab.page.evaluate("scrollY") > top + 50) == (before, True)
+    swipe(tab, (x, y), (x + 5, y + (100 if top > 100 else -100)))
+    assert (tab.keys, abs(tab.page.evaluate("scrollY") - top) > 50) == (before, True)
     graph.tap(position={"x": 250, "y": 150})
     assert tab.settled().keys != before
 

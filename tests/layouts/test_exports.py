@@ -1,3 +1,4 @@
+import csv
 import io
 import shutil
 import subprocess
@@ -52,7 +53,9 @@ def test_the_python_code_gives_the_curve_and_band_of_the_page(analyst, link, cap
     groups = curve.groupby("kind") if len(fits) > 1 else [("", curve)]
     for label, rows in groups:
         x, fitted = rows.iloc[:, -4], rows.iloc[:, -3]
-        computed = fits[label.lstrip("'")].predict(pd.to_datetime(x) if scene.dataset.dated else x)
+        if scene.dataset.dated:
+            x = (pd.to_datetime(x) - pd.Timestamp(0)).dt.days
+        computed = fits[label.lstrip("'")].predict(x)
         np.testing.assert_allclose(scene.y_axis.shown(computed), fitted, rtol=1e-9)
 
 
@@ -79,6 +82,17 @@ def test_the_r_code_gives_the_same_curve(analyst, link, tolerance):
     ours = scene.fit.predict(np.linspace(*scene.sample.ends, 401))
     theirs = np.array(printed.stdout.split(), float)
     np.testing.assert_allclose(ours, theirs, rtol=0, atol=tolerance * scene.sample.y.std())
+
+
+def test_columns_that_are_not_fitted_leave_exactly_as_they_came(visitor):
+    cells = [
+        ["08537", "<0.5", f"123456789012345678{i % 3}", "-1,5", "NA", "-999"] for i in range(9)
+    ]
+    rows = [";".join([str(i), f"{i % 4},5", *row]) for i, row in enumerate(cells)]
+    visitor.open("").upload("\n".join(["x;y;zip;lead;id;heat;note;code", *rows, "", ""]))
+    assert len(visitor.change(group="id").scene.groups) == 3
+    text = "".join(as_csv(TABLES["rows"](visitor.scene)))
+    assert [row[2:8] for row in csv.reader(io.StringIO(text))][1:] == cells
 
 
 def test_rows_keep_their_order_and_nothing_runs_as_a_formula(analyst):

@@ -1,6 +1,7 @@
 """Working on long columns without stalling other threads."""
 
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 
 import pandas as pd
 from pandas.api.types import union_categoricals
@@ -8,6 +9,13 @@ from pandas.api.types import union_categoricals
 from smoothers._pauses import pause
 
 BATCH = 50_000
+
+
+def as_text(cell: object) -> str:
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def batches_of(cells: pd.Series) -> Iterator[pd.Series]:
@@ -26,7 +34,7 @@ def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: str)
 
     def convert_batch(batch: pd.Series) -> pd.Series:
         codes, distinct = batch.factorize()
-        values: list = [convert(str(cell)) for cell in distinct.tolist()]
+        values: list = [convert(as_text(cell)) for cell in distinct.tolist()]
         return pd.Series([*values, None], dtype=dtype).take(codes).set_axis(batch.index)
 
     return in_batches(convert_batch, cells)
@@ -37,7 +45,7 @@ def to_groups(convert: Callable[[str], str | None], cells: pd.Series) -> pd.Seri
 
     def convert_batch(batch: pd.Series) -> pd.Series:
         codes, distinct = batch.factorize()
-        labels: list = [convert(str(cell)) for cell in distinct.tolist()]
+        labels: list = [convert(as_text(cell)) for cell in distinct.tolist()]
         return pd.Series([*labels, None], dtype="str").astype("category").take(codes)
 
     groups = union_categoricals(list(map(convert_batch, batches_of(cells))), sort_categories=True)

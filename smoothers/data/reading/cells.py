@@ -21,6 +21,7 @@ MARKERS = frozenset(
 FLAGGED_MARKER = re.compile(r": [a-z]{1,3}")
 PERIOD = re.compile(r"(?:X|Y|YR)?((?:1[5-9]|2[01])\d\d)(?: ?\[\w+\]| ?\*+)?")
 BOUND = re.compile(r"[<>≤≥]=? ?[\d.,]+")  # as in <0.5: no number, but at home among numbers
+LONG_INTEGER = re.compile(r"-?\d{16,}$")  # as a float it would lose digits
 LONGEST_VALUE = 80
 
 Kind = Literal["empty", "value", "text"]
@@ -48,4 +49,4 @@ def kind_of(cell: str) -> Kind:
 
 def is_period(cell: str) -> bool:
     """Whether a cell could head a column of a wide table: a year or a date."""
-    return bool(PERIOD.fullmatch(cell)) or (not is_number(cell) and is_date(cell))
+    return bool(PERIOD.fullmatch(cell)) or (is_date(cell) and not is_number(cell))

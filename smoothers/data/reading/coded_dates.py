@@ -1,37 +1,47 @@
 """Dates written as plain numbers: 19710301, spreadsheet serial numbers and Unix times."""
 
 import re
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.batches import in_batches, spread
 from smoothers.data.reading.dates import DATETIME
 
 DIGITS = "yyyymmddhhmmss"
-NAMED_DATE = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|epoch|unix)")
-NAMED_TIME = re.compile(r"(?i)^(time|ts)$")
+SAYS_DATE = re.compile(r"(?i)(?<![a-z])(date(time)?|datum|fecha|timestamp|unix(time)?)(?![a-z])")
+HINTS_AT_DATE = re.compile(r"(?i)(?<![a-z])(dat[eu]|epoch|time|zeit|ts$)")
 
 
-def decode_dates(name: str, values: pd.Series) -> tuple[pd.Series, str] | None:
+class Coded(NamedTuple):
+    dates: pd.Series
+    code: str
+    is_sure: bool  # Otherwise the numbers only could be dates.
+
+
+def decode_dates(name: str, values: pd.Series, asked: bool = False) -> Coded | None:
     """The dates and the name of their code, if every number in the column follows one."""
-    sample = spread(values)
-    if not sample.min() >= 10_000:
+    if not (asked or np.fmin.reduce(values.to_numpy(float), initial=np.inf) >= 10_000):
         return None
-    low, high = values.min(), values.max()
-    for length in (6, 8, 10, 12, 14):
+    low, high, is_named = values.min(), values.max(), asked or bool(SAYS_DATE.search(name))
+    for length in (4, 6, 8, 10, 12, 14):
         scale = 10 ** (length - 4)
-        if 1700 * scale <= low < high < 2200 * scale and _from_digits(sample, length).notna().all():
-            if length == 6 and not NAMED_DATE.search(name) and not _are_months(values):
-                break
+        in_range = 1700 * scale <= low < high < 2200 * scale
+        if in_range and _from_digits(spread(values), length).notna().all():
             dates = _from_digits(values, length)
             if dates.count() >= 0.99 * values.count():
-                return dates, DIGITS[:length]
-    if NAMED_DATE.search(name) and low >= 10_000 and high < 80_000:
-        return _from_seconds((values - 25_569) * 86_400.0), "spreadsheet serial numbers"
-    if NAMED_DATE.search(name) or NAMED_TIME.search(name):
-        for per_second in (1, 10**3, 10**6, 10**9):
-            if low >= 5e8 * per_second and high < 4e9 * per_second:
-                return _from_seconds(values / per_second), "Unix time, in UTC"
+                is_sure = is_named or length > 6 or _are_months(values)
+                return Coded(dates, DIGITS[:length], bool(is_sure))
+    if not (is_named or HINTS_AT_DATE.search(name)):
+        return None
+    if low > 0 and high < 80_000:
+        days = pd.to_datetime(values - 25_569, unit="D").dt.round("ms")
+        return Coded(days.astype(DATETIME), "spreadsheet serial numbers", is_named)
+    for unit, per_second in {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}.items():
+        if low >= 5e8 * per_second and high < 4e9 * per_second:
+            times = pd.to_datetime(values, unit=unit).dt.round("us")  # type: ignore[call-overload]
+            return Coded(times.astype(DATETIME), "Unix time, in UTC", is_named)
     return None
 
 
@@ -45,13 +55,9 @@ def _from_digits(values: pd.Series, length: int) -> pd.Series:
     def convert(batch: pd.Series) -> pd.Series:
         whole = batch[batch % 1 == 0].astype("int64") * 10 ** (14 - length)
         month, day, hour, minute, second = (whole // 100**place % 100 for place in range(4, -1, -1))
-        days = pd.DataFrame({"year": whole // 10**10, "month": month, "day": day + (length == 6)})
-        times = pd.to_timedelta(3600 * hour + 60 * minute + second, unit="s")
-        dates = pd.to_datetime(days, errors="coerce") + times
+        parts = {"month": month if length > 4 else 1, "day": day if length > 6 else 1}
+        days = pd.to_datetime(pd.DataFrame({"year": whole // 10**10, **parts}), errors="coerce")
+        dates = days + pd.to_timedelta(3600 * hour + 60 * minute + second, unit="s")
         return dates[(hour <= 24) & (minute < 60) & (second < 60)].astype(DATETIME)
 
     return in_batches(convert, values).reindex(values.index)
-
-
-def _from_seconds(seconds: pd.Series) -> pd.Series:
-    return pd.to_datetime((seconds * 1000).round(), unit="ms").astype(DATETIME)

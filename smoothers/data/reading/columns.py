@@ -3,22 +3,28 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from numbers import Real
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import infer_dtype
 
 from smoothers.data.reading import dates, numbers
-from smoothers.data.reading.batches import per_distinct, spread, to_groups
-from smoothers.data.reading.cells import BOUND, LONGEST_VALUE, is_missing, is_typed
+from smoothers.data.reading.batches import as_text, per_distinct, spread, to_groups
+from smoothers.data.reading.cells import BOUND, LONG_INTEGER, LONGEST_VALUE, is_missing, is_typed
 from smoothers.data.reading.coded_dates import decode_dates
 from smoothers.data.reading.words import count, quote
+from smoothers.data.table import ReadOptions
+from smoothers.errors import InputError
 
 OTHER_ORDER = {"dmy": "mdy", "mdy": "dmy"}
 NAMED_PERIODS = {
-    dates.split_year: "years such as 2009/10 were read as their first year",
-    dates.month_number: "months were read as 1 to 12",
+    dates.split_year: ("years such as 2009/10 were read as their first year", None),
+    dates.month_number: ("months were read as 1 to 12", "month"),
 }
+HOURS = "times were read as hours, so 1:30 is 1.5"
+READ_AS = {Real: "number", datetime: "date", timedelta: None}
 
 
 @dataclass(frozen=True)
@@ -30,47 +36,101 @@ class Column:
     notes: list[str] = field(default_factory=list)
     choice: str | None = None
     doubt: str | None = None
-    is_clock: bool = False
+    part: str | None = None  # "clock" or "month", if it is that part of a date
+    in_utc: bool = False
+    could_be_dates: bool = False
 
 
 def type_column(
-    name: str, cells: pd.Series, mark: str | None, order: str | None, separator: str
+    name: str, cells: pd.Series, found: ReadOptions, asked: str | None = None
 ) -> Column:
-    """A known `mark` or `order` settles doubts, but yields to cells that only read another way."""
-    column = Column(cells) if is_typed(cells) else _from_text(cells, mark, order, separator)
-    if is_numeric_dtype(column.values) and (coded := decode_dates(name, column.values)):
-        column = Column(coded[0], [f"read as dates written as {coded[1]}"])
-    notes = column.notes + _unreadable(cells, column.values)
+    """A known decimal mark or date order settles doubts, but yields to cells that need another."""
+    column = _labels(cells, repeats=True) if asked == "text" else _from_cells(cells, found, asked)
+    is_numbers = column.values.dtype.kind in "if" and asked != "number"
+    if is_numbers and (coded := decode_dates(name, column.values, asked == "date")):
+        if coded.is_sure:
+            note, in_utc = f"read as dates written as {coded.code}", "UTC" in coded.code
+            column = Column(coded.dates, [note], in_utc=in_utc)
+        else:
+            column = replace(column, could_be_dates=True)
+    kinds = {"number": "if", "date": "M"}.get(asked or "")
+    if kinds and not (column.values.dtype.kind in kinds and column.values.count()):
+        raise InputError(f"No cell of {quote(name)} can be read as a {asked}.")
+    notes = (
+        column.notes if column.values is cells else column.notes + _unreadable(cells, column.values)
+    )
     return replace(column, notes=[f"{quote(name)}: {note}." for note in notes])
 
 
-def _from_text(cells: pd.Series, mark: str | None, order: str | None, separator: str) -> Column:
-    sample = [cell[: LONGEST_VALUE + 1] for cell in spread(cells) if not is_missing(cell)]
+def _from_cells(cells: pd.Series, found: ReadOptions, asked: str | None) -> Column:
+    """Cells that have a type keep it, if most share one. Any text among them is read to match."""
+    if cells.dtype in (np.dtype(float), np.dtype(int), np.dtype(dates.DATETIME)):
+        return Column(cells)
+    if cells.dtype.kind in "iufb":
+        return Column(cells.astype(float if cells.hasnans or cells.dtype.kind == "f" else int))
+    if cells.dtype.kind == "M":
+        times = pd.to_datetime(cells, utc=True).dt.tz_localize(None).astype(dates.DATETIME)
+        return Column(times, in_utc=cells.dt.tz is not None)
+    if cells.dtype.kind == "m":
+        return Column(cells.dt.total_seconds() / 3600, [HOURS], part="clock")
+    cells = cells.astype(object)
+    sample = spread(cells).tolist()
+    for kind in (Real, datetime, timedelta):
+        if sum(isinstance(cell, kind) for cell in sample) > len(sample) / 2:
+            fits = np.fromiter((isinstance(cell, kind) for cell in cells), bool, len(cells))
+            column = _from_cells(pd.Series(cells[fits].tolist(), cells.index[fits]), found, asked)
+            rest = _from_text(cells[~fits].dropna().astype(str), found, READ_AS[kind]).values
+            alike = is_typed(rest) and (rest.dtype.kind == "M") == (kind is datetime)
+            values = pd.concat([column.values, rest]) if alike and len(rest) else column.values
+            return replace(column, values=values.reindex(cells.index))
+    if infer_dtype(cells) != "string":
+        cells = cells.map(as_text, na_action="ignore").astype(object)
+    return _from_text(cells, found, asked)
+
+
+def _from_text(cells: pd.Series, found: ReadOptions, asked: str | None) -> Column:
+    mark, separator, whole = found.decimal, found.separator or ",", spread(cells)
+    sample = [cell[: LONGEST_VALUE + 1] for cell in whole if not is_missing(cell)]
     sample = [cell for cell in sample if not BOUND.fullmatch(cell)] or sample
     unit = numbers.common_unit(sample)
 
-    def most(matches: Iterable[bool]) -> bool:
-        return sum(matches) > len(sample) / 2
+    def most(matches: Iterable[object]) -> bool:
+        return sum(map(bool, matches)) > len(sample) / 2
 
-    if not sample or most(numbers.is_number(cell, unit) for cell in sample):
+    if most(map(LONG_INTEGER.match, sample)):
+        exact = pd.to_numeric(cells, errors="coerce")
+        if exact.dtype == int or asked is None:
+            return Column(exact) if exact.dtype == int else _labels(cells, repeats=True)
+    # One letter throughout may be a unit, such as K for kelvins.
+    times = {
+        numbers.MULTIPLES.get(c[-1], 1) for c in sample if numbers.with_multiples(c, mark or ".")
+    }
+    if len(times) > 1 and most(numbers.with_multiples(c, mark or ".") for c in sample):
+        values = per_distinct(lambda c: numbers.with_multiples(c, mark or "."), cells, "float64")
+        return Column(values, ["K, M and B were read as thousands, millions and billions"])
+    # 13.05.11 may be a time or a date, but no day or month is 00.
+    if most(map(dates.DOTTED_CLOCK.fullmatch, sample)) and any("00" in c[:5] for c in sample):
+        return _from_text(cells.str.replace(".", ":"), found, asked)
+    for as_number, (note, part) in NAMED_PERIODS.items():
+        if sample and all(map(as_number, sample)):
+            return Column(per_distinct(as_number, cells, "float64"), [note], part=part)
+    if most(map(dates.is_clock, sample)):
+        hours = per_distinct(dates.parse_lone_clock, cells, dates.SPAN).dt.total_seconds() / 3600
+        return Column(hours, [HOURS], part="clock")
+    if not sample or asked == "number" or most(numbers.is_number(cell, unit) for cell in sample):
         column = _numbers(cells, unit, mark, separator)
         dropped = ", ".join(map(quote, numbers.decorations(sample, unit)))
         return replace(column, notes=[f"read as numbers, without {dropped}"] if dropped else [])
-    for as_number, note in NAMED_PERIODS.items():
-        if all(map(as_number, sample)):
-            return Column(per_distinct(as_number, cells, "float64"), [note])
-    if most(map(dates.is_clock, sample)):
-        hours = per_distinct(dates.parse_lone_clock, cells, dates.SPAN).dt.total_seconds() / 3600
-        return Column(hours, ["times were read as hours, so 1:30 is 1.5"], is_clock=True)
-    if most(map(dates.is_date, sample)) and (spelling := dates.spelling_of(sample)):
+    if (asked or most(map(dates.is_date, sample))) and (spelling := dates.spelling_of(sample)):
         if spelling in dates.ORDERS.values():
             is_american = "/" in sample[0] and mark != "," and separator != ";"
-            column = _days_and_months(cells, order, usual="mdy" if is_american else "dmy")
+            column = _days_and_months(cells, found.date_order, "mdy" if is_american else "dmy")
         else:
             column = Column(dates.to_dates(cells, spelling))
         if column.values.notna().any():
-            return replace(column, notes=_date_notes(sample, spelling))
-    return _labels(cells, repeats=len(set(sample)) <= 0.9 * len(sample))
+            in_utc = any(map(dates.has_zone, sample))
+            return replace(column, notes=_date_notes(sample, spelling, in_utc), in_utc=in_utc)
+    return _labels(cells, repeats=whole.nunique() <= 0.9 * len(whole))
 
 
 def _numbers(cells: pd.Series, unit: str, known: str | None, separator: str) -> Column:
@@ -131,10 +191,8 @@ def _choose(
     return Column(readings[choice], choice=choice, doubt=None if known else differing.iloc[0])
 
 
-def _date_notes(sample: list[str], spelling: str) -> list[str]:
-    notes = []
-    if any(map(dates.has_zone, sample)):
-        notes.append("times with a zone were converted to UTC")
+def _date_notes(sample: list[str], spelling: str, in_utc: bool) -> list[str]:
+    notes = ["times with a zone were converted to UTC"] if in_utc else []
     if any(dates.has_short_year(cell, spelling) for cell in sample):
         first = dates.CENTURY_STARTS
         notes.append(f"two-digit years were read as {first} to {first + 99}")

@@ -59,6 +59,7 @@ SPELLINGS = {
     )
 }
 ISO = "Y_m_d"
+DOTTED_CLOCK = re.compile(r"[0-2]\d\.[0-5]\d\.[0-5]\d")
 ORDERS = {"dmy": "ad_m_y", "mdy": "am_d_y"}
 CLOCK = re.compile(
     r"(?:^|,? +|t|(?<=\d{4}):)(?P<hour>[01]?\d|2[0-4]|^\d{2,3})"  # alone, it may be a duration

@@ -5,9 +5,6 @@ from dataclasses import replace
 import pandas as pd
 
 from smoothers.data.reading.columns import OTHER_ORDER, Column, type_column
-from smoothers.data.reading.date_parts import join_date_parts
-from smoothers.data.reading.header import unique_names
-from smoothers.data.reading.layout import Layout
 from smoothers.data.reading.numbers import OTHER_MARK
 from smoothers.data.reading.words import quote
 from smoothers.data.table import Offer, ReadOptions, Remarks
@@ -22,38 +19,34 @@ CHOICES = {
 
 
 def type_frame(
-    cells: pd.DataFrame, layout: Layout, options: ReadOptions
-) -> tuple[pd.DataFrame, ReadOptions, Remarks]:
-    """The frame, and the options with the decimal mark and date order filled in."""
-    texts = {
-        name: cells[place]
-        for place, name in enumerate(unique_names(layout.names))
-        if layout.names[place] or cells[place].notna().any()
-    }
-    mark, order = layout.decimal, options.date_order
+    cells: pd.DataFrame, found: ReadOptions, options: ReadOptions
+) -> tuple[dict[str, Column], ReadOptions, Remarks]:
+    """The typed columns, and what was `found` with the decimal mark and date order filled in."""
+    asked = dict(options.types)
     columns = {
-        name: type_column(name, texts[name], mark, order, layout.separator) for name in texts
+        name: type_column(name, cells[name], found, asked.get(name)) for name in cells.columns
     }
     # A column that reads only one way speaks for the doubtful ones.
-    sure = [column for column in columns.values() if not column.doubt]
-    mark, order = mark or _choice(sure, OTHER_MARK), order or _choice(sure, OTHER_ORDER)
+    found = _settled(found, [column for column in columns.values() if not column.doubt])
+    remarks: Remarks = []
     for name, column in columns.items():
-        if column.doubt and (mark if column.choice in OTHER_MARK else order):
-            columns[name] = type_column(name, texts[name], mark, order, layout.separator)
-    resolved = replace(
-        options,
-        decimal=mark or _choice(list(columns.values()), OTHER_MARK) or ".",
-        date_order=order or _choice(list(columns.values()), OTHER_ORDER),
-    )
-    remarks: Remarks = [note for column in columns.values() for note in column.notes]
-    remarks += [
-        offer_other_reading(name, column, options)
-        for name, column in columns.items()
-        if column.doubt
-    ]
-    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
-    frame, joined = join_date_parts(frame, [name for name in columns if columns[name].is_clock])
-    return frame, resolved, remarks + joined
+        if column.doubt and (found.decimal if column.choice in OTHER_MARK else found.date_order):
+            column = columns[name] = type_column(name, cells[name], found, asked.get(name))
+        remarks += column.notes
+        if column.doubt:
+            remarks.append(offer_other_reading(name, column, options))
+        if column.could_be_dates:
+            as_dates = replace(options, types=(*options.types[-99:], (name, "date")))
+            remarks.append(
+                Offer(f"{quote(name)} could hold dates.", "Read as dates", as_dates, name)
+            )
+    found = _settled(found, list(columns.values()))
+    return columns, replace(found, decimal=found.decimal or "."), remarks
+
+
+def _settled(found: ReadOptions, columns: list[Column]) -> ReadOptions:
+    mark, order = _choice(columns, OTHER_MARK), _choice(columns, OTHER_ORDER)
+    return replace(found, decimal=found.decimal or mark, date_order=found.date_order or order)
 
 
 def _choice(columns: list[Column], among: dict[str, str]) -> str | None:

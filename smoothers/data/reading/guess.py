@@ -6,10 +6,7 @@ import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.batches import spread
-from smoothers.data.reading.cells import is_typed
-from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.words import quote
-from smoothers.data.table import Remarks
 from smoothers.errors import InputError
 
 ID = re.compile(
@@ -22,49 +19,41 @@ TIME = re.compile(
     r"(?i)(x|t|times?|years?|yr|jahr|days?|doy|weeks?|months?|hours?|age)( ?[(\[].*)?"
 )
 CALENDAR = re.compile(
-    r"(?i)year|yr|yy|jahr|month|mo|mm|monat|day|dd|tag|hour|hh|hr|minute|week|doy"
+    r"(?i)year|yr|yy|yyyy|jahr|month|mo|mm|monat|day|dd|tag|hour|hh|hr|minute|week|doy"
 )
-ROW = "Row"
+UNNAMED = re.compile(r"Column \d+")
+_MOST_CANDIDATES = 100
 _MOST_LEVELS = 3  # A column with no more values than this sorts rows into groups.
 
 
-def number_rows_if_alone(frame: pd.DataFrame, places: pd.Index) -> tuple[pd.DataFrame, Remarks]:
-    """Give a lone column of numbers its places to be plotted against, so that gaps stay gaps."""
-    samples = _samples(frame)
-    if len(samples) != 1 or len(frame) < 3 or next(iter(samples.values())).dtype.kind == "M":
-        return frame, []
-    rows = pd.Series(places + 1, name=unique_names([*frame.columns, ROW])[-1])
-    note = (
-        f"Only {quote(next(iter(samples)))} holds numbers, and no column holds dates, "
-        f"so the rows were numbered in {quote(rows.name)}."
-    )
-    return pd.concat([rows, frame], axis=1), [note]
-
-
 def _samples(frame: pd.DataFrame) -> dict[str, pd.Series]:
-    return {
-        str(name): sample
-        for name, values in frame.items()
-        if is_typed(values) and len(sample := spread(values))
-    }
+    """Of a very wide table, only its first columns of numbers, and any that could be x by name."""
+    samples: dict[str, pd.Series] = {}
+    for name, dtype in frame.dtypes.items():
+        wanted = len(samples) < _MOST_CANDIDATES or dtype.kind == "M" or TIME.fullmatch(str(name))
+        if (wanted or name == "y") and dtype.kind in "ifM" and len(sample := spread(frame[name])):
+            samples[str(name)] = sample
+    return samples
 
 
-def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
+def guess_xy(frame: pd.DataFrame, successors: dict[str, str] | None = None) -> tuple[str, str]:
     """Time goes on x if there is any, and the next well-filled measurement on y."""
     samples = _samples(frame)
+    # A column that was made from others takes their place, as long as that leaves a pair.
+    names = dict.fromkeys((successors or {}).get(name, name) for name in samples)
+    if len(fewer := {name: samples[name] for name in names if name in samples}) > 1:
+        samples = fewer
     numbers = [name for name, sample in samples.items() if sample.dtype.kind != "M"]
     if len(samples) < 2 or not numbers:
         raise InputError(
             "A curve needs a column of numbers, in three rows or more. "
             f"None was found among {quote(', '.join(frame.columns))}."
         )
-    samples = _measurements(frame, samples)
+    distinct = {name: len(pd.unique(sample.to_numpy())) for name, sample in samples.items()}
+    samples = _measurements(frame, samples, distinct)
     numbers = [name for name in numbers if name in samples]
     calendar = [name for name in frame.columns if CALENDAR.fullmatch(name)]
-    usable = {
-        name: (not _is_id(name, frame[name]), sample.nunique() > 1)
-        for name, sample in samples.items()
-    }
+    usable = {name: (not _is_id(name, frame[name]), distinct[name] > 1) for name in samples}
 
     places = {name: place for place, name in enumerate(samples)}
 
@@ -75,9 +64,10 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
 
     def as_y(name: str) -> tuple:
         is_filled = frame[name].count() > len(frame) / 2
-        is_varied = samples[name].nunique() > min(12, len(samples[name]) / 4)
+        has_fractions = (samples[name].to_numpy() % 1).any()
+        is_varied = has_fractions or distinct[name] > min(12, len(samples[name]) / 4)
         is_after_x = places[name] > places[x]
-        is_measure = not CALENDAR.fullmatch(name)
+        is_measure = not CALENDAR.fullmatch(name), not UNNAMED.fullmatch(name)
         return usable[name], name.lower() == "y", is_measure, is_filled, is_varied, is_after_x
 
     x = max((name for name in samples if [name] != numbers), key=as_x)
@@ -88,14 +78,16 @@ def guess_xy(frame: pd.DataFrame) -> tuple[str, str]:
     return (y, x) if not usable[y][0] and usable[x][0] and x in numbers else (x, y)
 
 
-def _measurements(frame: pd.DataFrame, samples: dict[str, pd.Series]) -> dict[str, pd.Series]:
+def _measurements(
+    frame: pd.DataFrame, samples: dict[str, pd.Series], distinct: dict[str, int]
+) -> dict[str, pd.Series]:
     """Without the columns that only label rows, as long as that leaves a pair to plot."""
     top = frame.iloc[:1000][list(samples)]
     kept = {
         name: sample
         for name, sample in samples.items()
         if name.lower() in ("x", "y")
-        or (sample.nunique() > _MOST_LEVELS and not _numbers_subjects(name, top))
+        or (distinct[name] > _MOST_LEVELS and not _numbers_subjects(name, top))
     }
     measured = [sample for name, sample in kept.items() if not _is_id(name, frame[name])]
     has_pair = len(measured) > 1 and any(sample.dtype.kind != "M" for sample in measured)

@@ -66,16 +66,26 @@ def find_header(above: list[Record], width: int) -> Record | None:
     comments = [record for record in above[-3:] if record.is_comment and record.width == width]
     for records in (plain, comments):
         block = _last_block([r for r in records if _has_words(r) and r.width >= min(width, 2)])
-        if not block:
+        if not block or _are_facts(block, width):
             continue
-        fitting = [r for r in block if len(r.names()) == r.width == width and not _is_units(r)]
-        fullest = max(fitting or block, key=lambda record: len(record.names()))
+        exact = [r for r in block if len(r.names()) == r.width == width]
+        fullest = max(
+            [r for r in exact if not _is_units(r)] or exact or block,
+            key=lambda record: len(record.names()),
+        )
         nearest = block[-1]
         is_full = len(nearest.names()) >= min(len(fullest.names()), width)
         header = nearest if is_full and not _is_units(nearest) else fullest
         if header.width > width / 2:
             return header
     return None
+
+
+def _are_facts(block: list[Record], width: int) -> bool:
+    """Lines about the file, such as "Released,6 May 2021", have two cells as its rows may."""
+    last = block[-1]
+    is_a_pair = last.cells[0].endswith(("=", ":")) or (len(block) > 2 and "value" in last.kinds)
+    return width == 2 and is_a_pair
 
 
 def join_tiers(header: Record, records: list[Record]) -> Record:

@@ -1,22 +1,29 @@
 """The shape of a table, worked out from the first lines of its text."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from statistics import multimode
 
 from smoothers.data.reading.aligned import Span, cells_by_position, column_spans
 from smoothers.data.reading.dates import is_clock
-from smoothers.data.reading.header import find_header, first_data_row, join_tiers, value_columns
+from smoothers.data.reading.header import (
+    find_header,
+    first_data_row,
+    join_tiers,
+    unique_names,
+    value_columns,
+)
 from smoothers.data.reading.numbers import evident_mark
 from smoothers.data.reading.records import (
     SAMPLE_LINES,
     Record,
+    evenly,
     find_separator,
-    first_lines,
     lone_numbers,
     split,
 )
 from smoothers.data.reading.words import count, quote
-from smoothers.data.table import MAX_COLUMNS, Offer, ReadOptions, Remarks
+from smoothers.data.table import Offer, ReadOptions, Remarks, check_shape
 from smoothers.errors import InputError
 
 ROW_NAMES = "Row name"
@@ -33,14 +40,24 @@ class Layout:
     value_columns: list[int]
     sample: list[Record]  # some rows of data
     spans: list[Span]  # only for space-aligned text
+    titles: list[str]  # the lines above the table
+
+    @property
+    def unique_names(self) -> list[str]:
+        return unique_names(self.names)
+
+    def as_options(self, asked: ReadOptions) -> ReadOptions:
+        found = replace(asked, separator=self.separator, header_row=self.header_line)
+        return replace(found, decimal=self.decimal, encoding=None)
 
 
-def find_layout(text: bytes, options: ReadOptions) -> tuple[Layout, Remarks]:
-    lines = first_lines(text)
+def find_layout(lines: list[str], options: ReadOptions) -> tuple[Layout, Remarks]:
     separator = options.separator or find_separator(lines)
     records = split(lines, separator)
     rows = [row for row in records if not row.is_comment and row.line > (options.header_row or 0)]
-    sample = [row for row in rows[:: len(rows) // JUDGED_ROWS + 1] if "value" in row.kinds]
+    rows = _first_table(rows)
+    sample = [row for row in evenly(rows, JUDGED_ROWS) if "value" in row.kinds]
+    check_shape(0, max((record.width for record in records), default=0))
     columns = value_columns(sample)
     if not columns:
         raise InputError(_no_values(lines, options))
@@ -54,14 +71,31 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Layout, Remarks]:
     sample = [row for row in sample if row.line >= data_line and row.count("value", columns)]
     spans = column_spans([lines[row.line - 1] for row in sample]) if separator == " " else []
     names, remarks = _names(header, lines, sample, len(spans) or width, spans)
-    if len(names) > MAX_COLUMNS:
-        raise InputError(f"This table has {len(names):,} columns. The limit is {MAX_COLUMNS:,}.")
     decimal = options.decimal or evident_mark(cell for row in sample for cell in row.cells[:50])
     header_line = header.line if header else 0
-    layout = Layout(separator, decimal, header_line, data_line, names, columns, sample, spans)
+    layout = Layout(
+        separator,
+        decimal,
+        header_line,
+        data_line,
+        names,
+        columns,
+        sample,
+        spans,
+        lines[: data_line - 1],
+    )
     if not options.separator and (width == 1 or not header):
         remarks += _one_column_or_two(lines, separator, options)
     return layout, _skipped(lines, header_line, data_line) + remarks
+
+
+def _first_table(rows: list[Record]) -> list[Record]:
+    """Up to a gap and a title, once a few full rows have shown that a table has begun."""
+    for place, (above, row) in enumerate(pairwise(rows), 1):
+        full = (one.kinds.count("value") > 1 for one in rows[max(place - 5, 0) : place])
+        if row.line > above.line + 1 and row.is_title and sum(full) == 5:
+            return rows[:place]
+    return rows
 
 
 def _one_column_or_two(lines: list[str], separator: str, options: ReadOptions) -> Remarks:
@@ -77,7 +111,7 @@ def _one_column_or_two(lines: list[str], separator: str, options: ReadOptions) -
 
 def _no_values(lines: list[str], options: ReadOptions) -> str:
     if not any(map(str.strip, lines)):
-        return "This file is empty, or has no line breaks. A table needs one line for each row."
+        return "It is empty."
     where = f"below line {options.header_row}" if options.header_row else "in this file"
     return (
         f"No rows of numbers or dates were found {where}, which starts {quote(' '.join(lines))}. "

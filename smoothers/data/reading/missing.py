@@ -16,7 +16,8 @@ COLUMNS_NAMED = 25
 
 
 def blank_missing(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
-    marked = [parse(m, ".") if isinstance(m, str) else m for m in options.missing]
+    parsed = [parse(m, ".") if isinstance(m, str) else m for m in options.missing]
+    marked = [number for number in parsed if number is not None]
     columns = {str(name): values for name, values in frame.items()}
     remarks: Remarks = []
     gaps = {}
@@ -24,10 +25,8 @@ def blank_missing(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFra
         is_numbers = values.dtype.kind in "if"
         if is_numbers:
             own = [number for column, number in options.missing_in if column == name]
-            values = _without(
-                values, [np.inf, -np.inf, *own, *(m for m in marked if m is not None)]
-            )
-        gaps[name] = len(values) - int(values.count())
+            values = _without(values, [np.inf, -np.inf, *own, *marked])
+        gaps[name] = int(pd.isna(values.array).sum())
         if is_numbers:
             values, said = _blank_stand_ins(name, values, options)
             columns[name] = _whole_if_possible(values)
@@ -42,7 +41,7 @@ def find_stand_ins(values: np.ndarray) -> tuple[list[float], list[float]]:
     low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
     suspects = [float(end) for end in dict.fromkeys((low, high)) if _looks_like_stand_in(end)]
     if not suspects:
-        return sure, doubtful
+        return sure, [float(end) for end in (low, high) if _stands_apart(end, values)]
     rest = values[~np.isin(values, suspects) & ~np.isnan(values)]
     inner, inner_doubtful = find_stand_ins(rest)  # as with −999 behind −9999
     rest = rest[~np.isin(rest, inner)]
@@ -55,6 +54,19 @@ def find_stand_ins(values: np.ndarray) -> tuple[list[float], list[float]]:
 
 def _looks_like_stand_in(value: float) -> bool:
     return value in SMALL_STAND_INS or bool(STAND_IN.fullmatch(f"{value:.15g}"))
+
+
+def _stands_apart(value: float, values: np.ndarray) -> bool:
+    """A whole number far from varied values may be a code, if it repeats or is like −200."""
+    if not (np.isfinite(value) and value.is_integer()):
+        return False
+    is_value = values == value
+    rest = values[~is_value & np.isfinite(values)]
+    if len(np.unique(rest[:1000])) < 8 or not (
+        is_value.sum() > 1 or (value < 0 and value % 100 == 0)
+    ):
+        return False
+    return max(rest.min() - value, value - rest.max()) > 3 * np.ptp(rest)
 
 
 def _judge(value: float, rest: np.ndarray, repeats: bool) -> str | None:
@@ -116,8 +128,8 @@ def _without(values: pd.Series, numbers: list[float]) -> pd.Series:
 
 def _whole_if_possible(values: pd.Series) -> pd.Series:
     """Whole numbers are integers, whether or not an empty row or a footer came between them."""
-    for part in (values.iloc[:100], values):
-        if not ((part.abs() < 2**53) & (part == part.round())).all():
+    for part in (values.to_numpy()[:100], values.to_numpy()):
+        if not ((np.abs(part) < 2**53) & (part == part.round())).all():
             return values
     return values.astype("int64")
 

@@ -27,12 +27,18 @@ NOT_DIGITS = {
 LOOKALIKES = str.maketrans("−–‐‑’", "----'")
 SIGN = re.compile(r" ?((?:US|[ACR])?\$|[%‰€£¥₹₩₽₺₪¢]|\b(?:USD|EUR|GBP|CHF)\b) ?")
 # Statistical offices flag values as provisional, estimated and so on: "12.3 p", "12.3 [r]".
-FLAG = re.compile(r"(?<=\d)( [bcdefinprsuz]{1,3}| ?\[\w{1,4}\]| ?\([A-Za-z]{1,4}\.?\)| ?\*+)$")
+FLAG = re.compile(
+    r"(?<=\d)( [bcdefinprsuz]{1,3}| ?\[\w{1,4}\]| ?\([A-Za-z]{1,4}\.?\)| ?[*#]+"
+    r"| (?i:provisional|preliminary|estimated?|revised))$"
+)
+MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 UNIT = re.compile(r"(?<=\d) ?((?:°|[^\W\d])(?:[^\W\d]|[/°]){0,7}[23]?|°)$")
 
 
 def parse(cell: str, mark: str, unit: str = "") -> float | None:
     """The number in a cell whose decimal mark is `mark`, if there is one."""
+    if cell[:1].isalpha() and not SIGN.match(cell):  # Such as a name, which need not be tidied.
+        return None
     found = NUMBER[mark].fullmatch(cell) or NUMBER[mark].fullmatch(_bare(cell, unit))
     return float(found[0].translate(TO_PYTHON[mark])) if found else None
 
@@ -72,6 +78,13 @@ def _float(digits: bytes) -> float:
         return float(digits)
     except ValueError:
         return np.nan
+
+
+def with_multiples(cell: str, mark: str) -> float | None:
+    """The number in a cell such as 51.5K."""
+    times = MULTIPLES.get(cell[-1:], 1)
+    number = parse(cell[:-1] if times > 1 else cell, mark)
+    return number and float(f"{number * times:.15g}")
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:

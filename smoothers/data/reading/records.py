@@ -10,6 +10,8 @@ from itertools import compress, takewhile
 
 from smoothers.data.reading.cells import LONGEST_VALUE, Kind, is_missing, kind_of
 from smoothers.data.reading.numbers import is_number
+from smoothers.data.table import MAX_COLUMNS
+from smoothers.errors import InputError
 
 SAMPLE_LINES = 1_000
 SAMPLE_BYTES = 400_000
@@ -38,13 +40,28 @@ class Record:
     def count(self, kind: Kind, columns: list[int]) -> int:
         return sum(self.kinds[column] == kind for column in columns if column < len(self.cells))
 
+    @property
+    def is_title(self) -> bool:
+        return len(self.names()) == 1 and "text" in self.kinds
+
     def names(self) -> set[str]:
         return set(self.cells) - {""}
+
+
+def evenly(rows: list[Record], most: int) -> list[Record]:
+    """Fewer still where the rows are wide, so that judging them takes a bounded time."""
+    cells = sum(len(row.cells) for row in rows)
+    return rows[:: min(max(len(rows) // most, cells // (100 * most)) + 1, len(rows) // 4 + 1)]
 
 
 def first_lines(text: bytes) -> list[str]:
     lines = text[:SAMPLE_BYTES].decode(errors="ignore").split("\n")
     whole = lines[:-1] if len(text) > SAMPLE_BYTES else lines
+    if len(whole) < 2 and len(text) > SAMPLE_BYTES:
+        raise InputError(
+            f"The first lines of this file are over {SAMPLE_BYTES // 1000} kB long. A table needs "
+            f"one line for each row, and at most {MAX_COLUMNS:,} columns."
+        )
     return whole[:SAMPLE_LINES]
 
 
@@ -81,11 +98,11 @@ def find_separator(lines: list[str]) -> str:
         return declared[1]
     if is_one_column(lines):
         return "\t"
-    step = len(lines) // 50 + 1
 
     def score(separator: str) -> float:
-        rows = [row for row in split(lines, separator) if not row.is_comment][::step]
-        return sum(_row_score(row, separator) for row in rows if len(row.cells) > 1)
+        rows = evenly([row for row in split(lines, separator) if not row.is_comment], 50)
+        total = sum(_row_score(row, separator) for row in rows if len(row.cells) > 1)
+        return total / max(len(rows), 1)
 
     scores = {mark: score(mark) for mark in SEPARATORS if any(mark in line for line in lines)}
     return next((mark for mark in scores if scores[mark] >= 0.75 * max(scores.values())), ",")
@@ -115,7 +132,7 @@ def is_one_column(lines: list[str]) -> bool:
     """72,5 may be one number or two. A heading that does not split, or a bare 72, says one."""
     if not (numbers := lone_numbers(lines)):
         return False
-    splits = [bool(re.search(r"\d[, ]\d", number)) for number in numbers]
+    splits = [bool(re.search(r"\d[, ]\d|,$", number)) for number in numbers]
     if not any(splits):
         return True
     top = takewhile(lambda line: not is_number(line), map(str.strip, lines))

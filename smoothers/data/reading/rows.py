@@ -1,18 +1,18 @@
 """Leaving out the lines of a table that are not data, and counting them."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from smoothers.data.reading.batches import in_batches, per_distinct
+from smoothers.data.reading.batches import as_text, in_batches, per_distinct
 from smoothers.data.reading.cells import is_typed
 from smoothers.data.reading.layout import Layout
-from smoothers.data.reading.parsing import parse
-from smoothers.data.reading.records import COMMENT, SAMPLE_LINES, Record
+from smoothers.data.reading.numbers import FLAG
+from smoothers.data.reading.records import COMMENT, Record
 from smoothers.data.reading.words import count, quote
-from smoothers.data.table import MAX_ROWS, ReadOptions, Remarks
-from smoothers.errors import InputError
+from smoothers.data.table import Remarks, check_shape
 
 LONGEST_FOOTER = 200
 GAPS_CHECKED = 100
@@ -22,44 +22,30 @@ SUMMARY = re.compile(
 )
 
 
-def read_rows(text: bytes, layout: Layout, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
-    """The rows of data, with numbered columns. The index skips the rows that were left out."""
-    width = len(layout.names)
-    lines = text.count(b"\n") + (not text.endswith(b"\n")) - layout.data_line + 1
-    _check_size(lines - SAMPLE_LINES, width, len(text))
-    cells = parse(text, layout, {marker for marker in options.missing if isinstance(marker, str)})
+def rows_of_data(
+    cells: pd.DataFrame, layout: Layout, keep_all: bool = False
+) -> tuple[pd.DataFrame, Remarks]:
+    """From numbered columns to named ones. The index skips the rows that were left out."""
     remarks: Remarks = []
-    if lines > len(cells):
-        remarks.append(f"Kept {count(lines - len(cells), 'line break')} inside quoted cells.")
-    for noun, detail, find in NOT_DATA:
+    for noun, detail, find in () if keep_all else NOT_DATA:
         if len(rows := find(cells, layout)):
             example = " ".join(_record(cells.loc[rows[0]]).cells)
             such_as = f", starting {quote(example)}" if example.strip() else ""
             remarks.append(f"Left out {count(len(rows), noun)}{detail}{such_as}.")
             cells = cells.drop(index=rows)
-    _check_size(len(cells), width, len(text))
-    return cells.drop(columns=width), remarks
-
-
-def _check_size(rows: int, width: int, size: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"This table has more than {MAX_ROWS:,} rows, the limit. Use part of it.")
-    if rows * width > 2 * size + 1_000_000:
-        raise InputError(f"Most lines of this file have far fewer cells than its {width} columns.")
+    check_shape(len(cells), len(layout.names))
+    named = cells.iloc[:, : len(layout.names)].set_axis(layout.unique_names, axis=1)
+    return named.loc[
+        :, [bool(name) or cells[i].notna().any() for i, name in enumerate(layout.names)]
+    ], remarks
 
 
 def _record(row: pd.Series) -> Record:
-    return Record(0, ["" if pd.isna(cell) else _text(cell) for cell in row])
-
-
-def _text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+    return Record(0, ["" if pd.isna(cell) else as_text(cell).strip() for cell in row])
 
 
 def _empty(cells: pd.DataFrame, layout: Layout) -> pd.Index:
-    for column in sorted(cells.columns, key=lambda column: cells.dtypes[column].kind == "O"):
-        cells = cells[cells[column].isna()]
-    return cells.index
+    return cells.index[(blank := cells[0].isna())][cells[blank].isna().all(axis=1)]
 
 
 def _comments(cells: pd.DataFrame, layout: Layout) -> pd.Index:
@@ -82,16 +68,23 @@ def _repeated_headers(cells: pd.DataFrame, layout: Layout) -> pd.Index:
 
 
 def _later_tables(cells: pd.DataFrame, layout: Layout) -> pd.Index:
-    """Everything from a gap that is followed by another header, perhaps under a title."""
-    last = layout.value_columns[-1]
+    """Everything from a gap that is followed by another header, or by a new title and no data."""
+    first, last = layout.value_columns[0], layout.value_columns[-1]
+    titles = {_letters(title) for title in layout.titles} | {"page", "seite"}
     for gap in np.flatnonzero(np.diff(cells.index) > 1)[:GAPS_CHECKED] + 1:
-        for _, row in cells.iloc[gap:-1].head(3).iterrows():
-            record = _record(row)
-            if "value" in record.kinds:
-                break
-            if record.count("text", [last]) and len(record.names()) >= len(layout.names) - 1:
+        rows = [_record(row) for _, row in cells.iloc[gap:-1].head(3).iterrows()]
+        is_new = len(rows) > 1 and rows[0].is_title and _letters(*rows[0].cells) not in titles
+        if is_new and not rows[1].count("value", [first]) and rows[1].width > 1:
+            return cells.index[gap:]
+        for row in takewhile(lambda row: "value" not in row.kinds, rows):
+            is_header = row.count("text", [last]) and len(row.names()) >= len(layout.names) - 1
+            if is_header and row.cells[: len(layout.names)] != layout.names:
                 return cells.index[gap:]
     return cells.index[:0]
+
+
+def _letters(*texts: str) -> str:
+    return "".join(filter(str.isalpha, "".join(texts))).lower()
 
 
 def _footer(cells: pd.DataFrame, layout: Layout) -> pd.Index:
@@ -110,14 +103,16 @@ def _footer(cells: pd.DataFrame, layout: Layout) -> pd.Index:
 
 
 def _too_long(cells: pd.DataFrame, layout: Layout) -> pd.Index:
-    return cells.index[cells[len(layout.names)].notna()]
+    """A word such as "Provisional" after a row's last value is only a flag."""
+    extra = cells.iloc[:, len(layout.names) :].dropna(how="all")
+    return extra.index[[not FLAG.search(f"0 {cell}") for cell in extra.get(len(layout.names), ())]]
 
 
 NOT_DATA = (
     ("empty row", "", _empty),
     ("comment line", "", _comments),
-    ("repeat", " of the header", _repeated_headers),
     ("line", " of further tables", _later_tables),
+    ("repeat", " of the header", _repeated_headers),
     ("line", " of totals or notes below the table", _footer),
     ("row", " with more cells than the table has columns", _too_long),
 )

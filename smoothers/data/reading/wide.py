@@ -51,7 +51,7 @@ def _header_as_x(heads: list[str], options: ReadOptions) -> tuple[pd.Series, Rem
     if len(years) == len(heads):
         return pd.Series(map(int, years), name="Year"), []
     name = "x" if is_number(heads[0]) else "Date"
-    column = type_column(name, pd.Series(heads), options.decimal, options.date_order, ",")
+    column = type_column(name, pd.Series(heads), options)
     offers = [offer_other_reading(name, column, options)] if column.doubt else []
     return column.values.rename(name), [*column.notes, *offers]
 

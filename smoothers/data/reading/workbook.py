@@ -1,24 +1,24 @@
-"""From an xlsx workbook to CSV text, so that sheets take the same steps as any other file."""
+"""The sheets of an xlsx, xls or ods workbook. Their cells keep the types that they have."""
 
-import csv
 import io
-import lzma
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from functools import partial
+from typing import Any
+from xml.etree import ElementTree
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import pandas as pd
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from smoothers.data.table import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from smoothers.data.reading.batches import as_text
+from smoothers.data.reading.layout import find_layout
+from smoothers.data.reading.parsing import Cells, Reader
+from smoothers.data.reading.records import SAMPLE_LINES
+from smoothers.data.reading.rows import rows_of_data
+from smoothers.data.reading.words import reporting_damage
+from smoothers.data.table import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, ReadOptions
 from smoothers.errors import InputError
 
 FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,200}(?<!/)>""")
@@ -28,106 +28,83 @@ STALE = (
     "Open it in a spreadsheet and save it again."
 )
 LONGEST_LABEL = 100
-DAMAGE = (
-    *(CalamineError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
-    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
-)
 
 
-def is_zip(raw: bytes) -> bool:
-    return raw.startswith(b"PK\x03\x04")
-
-
-def open_workbook(raw: bytes) -> tuple[CalamineWorkbook, list[str]]:
-    with _reporting_damage():
-        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            # Libraries that write formulas leave them to be calculated when the file is opened.
-            is_stale = _scan(archive) and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        return CalamineWorkbook.from_filelike(io.BytesIO(raw)), [STALE] if is_stale else []
-
-
-def sheet_names(book: CalamineWorkbook) -> tuple[str, ...]:
+def workbook_sheets(raw: bytes, archive: zipfile.ZipFile | None) -> dict[str, Reader]:
     """The worksheets, hidden ones last."""
+    _check_unpacked(sum(member.file_size for member in archive.infolist()) if archive else 0)
+    with reporting_damage("workbook"):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    return tuple(sheet.name for sheet in sheets)
+    return {sheet.name: partial(_read_sheet, book, archive, sheet.name) for sheet in sheets}
 
 
-def sheet_as_csv(book: CalamineWorkbook, name: str, decimal: str) -> bytes:
-    """One line for each row from the sheet's first, so that line numbers are row numbers."""
-    text = io.StringIO()
-    with _reporting_damage():
-        rows = _filled_down(book.get_sheet_by_name(name, load_merged_cells=True))
-        csv.writer(text, lineterminator="\n").writerows(
-            [_spell(cell, decimal) for cell in row] for row in rows
-        )
-    return text.getvalue().encode()
-
-
-def _filled_down(sheet: CalamineSheet) -> Iterator[list]:
-    """A cell merged over several rows, such as a group's name, belongs to each of them."""
-    last_rows = {start: end[0] for start, end in sheet.merged_cell_ranges or ()}
-    merged: dict[int, tuple[int, object]] = {}
-    for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
-        offset = sheet.end[1] + 1 - len(row) if sheet.end else 0
-        for place, cell in enumerate(row if last_rows else ()):
-            if (number, place + offset) in last_rows and len(str(cell)) <= LONGEST_LABEL:
-                merged[place] = last_rows[number, place + offset], cell
-            elif place in merged and number <= merged[place][0]:
-                row[place] = merged[place][1]  # type: ignore[call-overload]
-        yield row
-
-
-def _spell(cell: object, decimal: str) -> str:
-    if isinstance(cell, timedelta):
-        minutes, seconds = divmod(cell.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
-    if isinstance(cell, float):
-        # A fourth decimal keeps 1.234 from looking like a thousand.
-        return re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell)).removesuffix(".0").replace(".", decimal)
-    return " ".join(str(cell).split())
-
-
-@contextmanager
-def _reporting_damage() -> Iterator[None]:
+def _read_sheet(
+    book: CalamineWorkbook,
+    archive: zipfile.ZipFile | None,
+    name: str,
+    options: ReadOptions,
+    as_written: bool,
+) -> Cells:
+    with reporting_damage("workbook"):
+        is_ods = bool(archive and "content.xml" in archive.namelist())
+        notes = _scan(archive, name) if archive and not is_ods else []
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+        _check_cells(sheet.total_height, sheet.total_width)
+        cells = pd.DataFrame(sheet.to_python(False, empty_as_none=True), dtype=object)
+    # A cell merged over several rows, such as a group's name, belongs to each of them.
+    for (top, left), (bottom, _) in () if is_ods else sheet.merged_cell_ranges:
+        label: Any = cells.iat[top, left] if top < len(cells) and left in cells else None
+        if label is not None and len(str(label)) <= LONGEST_LABEL:
+            cells.iloc[top : bottom + 1, left] = label
+    cells = cells.iloc[:, sheet.start[1] if sheet.start else 0 :]
+    lines = ["\t".join(map(_spelt, row)) for row in cells.head(SAMPLE_LINES).to_numpy()]
     try:
-        yield
-    except InputError:
-        raise
-    except DAMAGE as error:
-        raise InputError("This workbook is damaged. Save it again, as xlsx or CSV.") from error
+        layout, remarks = find_layout(lines, replace(options, separator="\t"))
+    except InputError as error:
+        raise InputError(" ".join([str(error), *notes])) from None
+    body = cells.set_axis(range(cells.shape[1]), axis=1).iloc[layout.data_line - 1 :]
+    frame, on_rows = rows_of_data(body.reset_index(drop=True), layout, keep_all=as_written)
+    found = replace(layout.as_options(options), separator=None, decimal=options.decimal)
+    return Cells(frame if as_written else frame.map(_tidied), found, [*notes, *remarks, *on_rows])
 
 
-def _scan(archive: zipfile.ZipFile) -> bool:
-    """Check the size, and tell whether there are formulas.
+def _tidied(cell: object) -> object:
+    """A time of day is a length of time. Past midnight it is stored as a day early in 1900."""
+    if isinstance(cell, time):
+        return datetime.combine(date.min, cell) - datetime.min
+    if isinstance(cell, date):
+        moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
+        elapsed = moment - datetime(1899, 12, 31)
+        return elapsed if timedelta(0) < elapsed < timedelta(days=3) else moment
+    return cell
 
-    calamine holds a sheet's whole rectangle in memory, with a copy of each shared text.
-    """
-    names = archive.namelist()
-    if "xl/workbook.xml" not in names:
-        raise InputError(
-            "This file is a zip archive or a document, not an xlsx workbook. "
-            "Unpack it, or save the table as xlsx or CSV."
-        )
-    unpacked = sum(member.file_size for member in archive.infolist())
-    _check_unpacked(unpacked)
-    shared = archive.read("xl/sharedStrings.xml") if "xl/sharedStrings.xml" in names else b""
+
+def _spelt(cell: object) -> str:
+    """Only for finding the header, and for the names in it."""
+    text = "" if cell is None else " ".join(as_text(cell).split())
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def _scan(archive: zipfile.ZipFile, name: str) -> list[str]:
+    """Check one sheet's size: calamine holds its whole rectangle, with each shared text copied."""
+    book = archive.read("xl/workbook.xml")
+    sheet = next(one for one in ElementTree.fromstring(book).iter() if one.get("name") == name)
+    key = next(value for attribute, value in sheet.items() if attribute.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    has_shared = "xl/sharedStrings.xml" in archive.namelist()
+    shared = archive.read("xl/sharedStrings.xml") if has_shared else b""
     lengths = dict(enumerate(map(len, re.split(rb"</(?:\w+:)?si>|<si/>", shared))))
-    has_formulas = False
-    for member in archive.infolist():
-        rows = columns = 0
-        with archive.open(member) as stream:
-            xml = b""
-            while piece := stream.read(1 << 20):
-                xml = xml[-300:] + piece  # a tag may straddle two pieces
-                cells = FILLED_CELL.findall(xml)
-                rows = max([rows, *(int(row) for _, row in cells)])
-                columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
-                unpacked += sum(lengths.get(int(key), 0) for key in SHARED_TEXT.findall(xml))
-                _check_unpacked(unpacked)
-                _check_cells(rows, columns)
-                has_formulas |= b"</f>" in xml
-    return has_formulas
+    xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    _check_unpacked(sum(lengths.get(int(found[1]), 0) for found in SHARED_TEXT.finditer(xml)))
+    rows, letters = 0, (0, b"")
+    for found in FILLED_CELL.finditer(xml):
+        rows, letters = max(rows, int(found[2])), max(letters, (len(found[1]), found[1].upper()))
+    _check_cells(rows, sum((code - 64) * 26**i for i, code in enumerate(reversed(letters[1]))))
+    # Libraries that write formulas leave them to be calculated when the file is opened.
+    return [STALE] if b"</f>" in xml and b'fullCalcOnLoad="1"' in book else []
 
 
 def _check_unpacked(size: int) -> None:
@@ -141,10 +118,6 @@ def _check_unpacked(size: int) -> None:
 def _check_cells(rows: int, columns: int) -> None:
     if rows * columns > MAX_SHEET_CELLS:
         raise InputError(
-            f"A sheet spans at least {rows:,} rows by {columns:,} columns, and the limit is "
+            f"It spans {rows:,} rows by {columns:,} columns, and the limit is "
             f"{MAX_SHEET_CELLS:,} cells. Clear any stray cells, or save the sheet as CSV."
         )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**place for place, code in enumerate(reversed(letters.upper())))

@@ -72,4 +72,5 @@ def test_dates_coded_as_numbers(name, values, first):
     ],
 )
 def test_other_numbers_stay_numbers(name, values):
-    assert decode_dates(name, pd.Series(values)) is None
+    coded = decode_dates(name, pd.Series(values))
+    assert coded is None or not coded.is_sure

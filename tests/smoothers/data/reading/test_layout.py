@@ -14,7 +14,7 @@ NAMES = ["t", "a", "b"]
 
 
 def layout_of(text, **options):
-    return find_layout(text.encode(), ReadOptions(**options))[0]
+    return find_layout(text.split("\n"), ReadOptions(**options))[0]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_impossible_header_row(line, cause):
 
 
 def test_skipped_lines_are_counted():
-    _, notes = find_layout(f"Title\n\nt,a,b\ns,mm,kg\n{DATA}".encode(), ReadOptions())
+    _, notes = find_layout(f"Title\n\nt,a,b\ns,mm,kg\n{DATA}".split("\n"), ReadOptions())
     assert notes == [
         "Skipped 2 lines above the table, starting “Title”.",
         "Skipped 1 line between the header and the data, starting “s,mm,kg”.",

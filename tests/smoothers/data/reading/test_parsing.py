@@ -23,7 +23,7 @@ ROWS = [f"{time};{i}.234,5;{i};a" for i, time in enumerate(TIMES, 1)]
 def test_the_size_of_blocks_changes_nothing(read, monkeypatch, odd, place):
     text = "\n".join(["when;y;n;g", *ROWS[:place], odd, *ROWS[place:]])
     whole = read(text)
-    monkeypatch.setattr(parsing, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(parsing, "CELLS_PER_BLOCK", 300)
     in_blocks = read(text)
     pd.testing.assert_frame_equal(in_blocks.frame, whole.frame)
     assert in_blocks.notes == whole.notes

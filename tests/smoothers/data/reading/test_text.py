@@ -1,5 +1,3 @@
-import gzip
-
 import pytest
 
 from smoothers.data.reading.text import decode
@@ -32,13 +30,12 @@ def test_all_line_ends_become_newlines():
     [
         (b"%PDF-1.7\n1 0 obj\n", "PDF"),
         (b"\x89PNG\r\n", "image"),
-        (gzip.compress(b"x,y\n1,2\n", mtime=0), "compressed"),
-        (b"\xd0\xcf\x11\xe0", r"\.xls"),
+        (b"7z\xbc\xaf", "archive"),
         (b"\n<!DOCTYPE html>", "web page"),
-        (b'[\n {"x": 1, "y": 2}]', "JSON"),
+        (b"\xef\xbb\xbfx,y\n1,2\n\xff,3\n", "not utf-8 text, from line 3"),
         (bytes(range(256)), "not text"),
     ],
 )
-def test_other_formats_are_named(raw, cause):
+def test_other_formats_are_named(read, raw, cause):
     with pytest.raises(InputError, match=cause):
-        decode(raw, None)
+        read(raw)

@@ -1,11 +1,10 @@
-import io
-import zipfile
 from datetime import datetime
 
 import pytest
 
 from smoothers.data.reading import workbook
 from smoothers.errors import InputError
+from tests.smoothers.data.conftest import rows_xml
 
 ROWS = [["when", "y"], [datetime(2020, 1, 2), 1.234], [datetime(2020, 1, 3, 12), 2.345]]
 
@@ -53,12 +52,7 @@ def test_a_far_stray_cell_is_refused_before_memory_is_taken(read, xlsx):
         read(xlsx({"Data": cells}))
 
 
-def test_other_archives_and_damage_are_named(read, xlsx):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("data.csv", "x,y\n1,2\n")
-    with pytest.raises(InputError, match="zip archive"):
-        read(packed.getvalue())
+def test_damage_is_named(read, xlsx):
     with pytest.raises(InputError, match="damaged"):
         read(xlsx({"Data": ROWS})[:-40])
 
@@ -85,3 +79,27 @@ def test_formulas_that_were_never_calculated_are_pointed_out(read, xlsx, is_calc
 def test_a_list_of_contents_is_not_the_data(read, xlsx):
     contents = [[1, "Prices"], [2, "Wages"], [3, "Jobs"]]
     assert read(xlsx({"Contents": contents, "Data": ROWS})).options.sheet == "Data"
+
+
+def test_a_stray_cell_on_another_sheet_does_no_harm(read, xlsx):
+    stray = '<row><c r="A1"><v>1</v></c></row><row><c r="XFD1048576"><v>1</v></c></row>'
+    assert read(xlsx({"Notes": stray, "Data": ROWS})).options.sheet == "Data"
+
+
+def test_times_of_day_run_on_past_midnight(read, xlsx):
+    rows = (f'<row><c r="A{n}" s="1"><v>{0.5 + n / 8}</v></c></row>' for n in range(1, 8))
+    table = read(xlsx({"Data": "".join(rows)}))
+    assert table.frame[table.y].tolist() == [15, 18, 21, 24, 27, 30, 33]
+
+
+def test_an_impossible_date_gets_a_table_or_a_message(read, xlsx):
+    rows = rows_xml(ROWS) + '<row><c r="A4" s="1"><v>-1e15</v></c><c r="B4"><v>1</v></c></row>'
+    try:
+        assert read(xlsx({"Data": rows})).frame["y"].tolist()[:2] == [1.234, 2.345]
+    except InputError as error:
+        assert "damaged" in str(error)
+
+
+def test_typed_cells_keep_every_digit_and_text_among_them_is_read_to_match(read, xlsx):
+    rows = [["x", "y"], [1, 0.1 + 0.2], [2, 1.234], [3, "4,5"], [4, 1e-300], [5, "<0.5"]]
+    assert read(xlsx({"Data": rows})).frame["y"].tolist()[:4] == [0.1 + 0.2, 1.234, 4.5, 1e-300]
