@@ -128,7 +128,7 @@ def beside_costly_work(address: str, server: psutil.Process) -> None:
 
         return lambda: list(ThreadPoolExecutor(people).map(keep_asking, range(people)))
 
-    others = {
+    others: dict[str, Callable[[], object]] = {
         "Nothing": int,
         "One costly picture after another": costly(1, SECONDS),
         "One, reloaded every second": costly(1, 1),

@@ -43,8 +43,8 @@ def _summary(fit: Fit) -> object:
     return fit.predict(AT), fit.standard_error(AT), fit.df, fit.loocv, fit.gcv
 
 
-def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
-    """The work, its rows, our way to do it, the peer, the peer's time and the ratio to reach."""
+def _cases() -> Iterator[tuple[str, int, Work, str, float]]:
+    """The work, its rows, our way to do it, the peer and the peer's time."""
     n = 10**6
     for kernel, h in (("gaussian", 0.0375), ("epanechnikov", 0.071)):
 
@@ -57,7 +57,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
             curve,
             "`locpoly`, binned",
             in_r("locpoly", n),
-            "2 warm",
         )
     yield (
         "Curve, se, df and scores",
@@ -65,7 +64,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         lambda s, f: _summary(LocalPolynomial(0.071 * f).fit(s)),
         "`locfit`",
         in_r("locfit", n),
-        "100 warm",
     )
     lowess = fastlowess.Lowess(0.3, iterations=0).fit
     yield (
@@ -74,7 +72,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         lambda s, f: Loess(0.3 * f, 1).fit(s).predict(AT),
         "fastlowess",
         _in_python(lowess, n),
-        "5 warm",
     )
     loess = fastloess.Loess(0.3, iterations=0, degree="quadratic").fit
     yield (
@@ -83,7 +80,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         lambda s, f: Loess(0.3 * f).fit(s).predict(AT),
         "fastloess",
         _in_python(loess, 10**5),
-        "2 cold",
     )
     widths = np.geomspace(0.01, 0.5, 30)
     yield (
@@ -92,7 +88,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         lambda s, f: score_curve(LocalPolynomial(), s, widths * f).gcv,
         "locfit's `gcv`",
         in_r("gcv", 10**5),
-        "100 cold",
     )
     yield (
         "Automatic bandwidth and curve",
@@ -100,7 +95,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         lambda s, f: LocalPolynomial(kernel="gaussian").fit(s).predict(AT),
         "`dpill`, `locpoly`",
         in_r("dpill", n),
-        "2 cold",
     )
 
     def chosen_spline(sample: Sample, factor: float) -> object:
@@ -112,7 +106,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         chosen_spline,
         "`smooth.spline`",
         in_r("spline_gcv", n),
-        "5 cold",
     )
     yield (
         "Spline chosen by GCV",
@@ -120,7 +113,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         chosen_spline,
         "SciPy, all knots",
         _in_python(_scipy_spline, 1000),
-        "2 cold",
     )
     yield (
         "Spline at a new spar",
@@ -128,7 +120,6 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
         lambda s, f: SmoothingSpline(0.9 * f).fit(s).predict(AT),
         "`smooth.spline`",
         in_r("spline_spar", n),
-        "500 warm",
     )
     for case, peer in (("loess", "`loess`, exact"), ("loess_default", "`loess`, interpolated")):
         yield (
@@ -137,11 +128,10 @@ def _cases() -> Iterator[tuple[str, int, Work, str, float, str]]:
             lambda s, f: _summary(Loess(0.3 * f).fit(s)),
             peer,
             in_r(case, 1000),
-            "2 cold",
         )
 
 
-def _row(name: str, n: int, work: Work, peer: str, theirs: float, goal: str) -> list[object]:
+def _row(name: str, n: int, work: Work, peer: str, theirs: float) -> list[object]:
     x, y = data(n)
     cold = milliseconds(lambda factor: work(Sample(x, y), factor), 5)
     warm: list[object] = ["", ""]
@@ -149,9 +139,9 @@ def _row(name: str, n: int, work: Work, peer: str, theirs: float, goal: str) -> 
         work(sample := Sample(x, y), 1)
         ours = milliseconds(lambda factor: work(sample, factor), 15)
         warm = [ours, theirs / ours]
-    return [name, f"{n:,}", peer, theirs, cold, theirs / cold, *warm, goal]
+    return [name, f"{n:,}", peer, theirs, cold, theirs / cold, *warm]
 
 
 def main() -> None:
-    header = ["Work", "Rows", "Peer", "Peer ms", "Cold ms", "Cold ×", "Warm ms", "Warm ×", "Goal ×"]
+    header = ["Work", "Rows", "Peer", "Peer ms", "Cold ms", "Cold ×", "Warm ms", "Warm ×"]
     print_table(header, (_row(*case) for case in _cases()))

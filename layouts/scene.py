@@ -1,6 +1,5 @@
 """A model with its axes and its probe. Panels read it, so no two of them can disagree."""
 
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from layouts.plotting.text import duration, figure, rounded_within
 from layouts.state.keys import State
 from layouts.state.model import Model, Supply
 from smoothers import InputError, Sample
-from smoothers.analysis import EquivalentKernel, Floats, cached, points_across
+from smoothers.analysis import EquivalentKernel, Floats, cached, cached_property, points_across
 from smoothers.data import Dataset, ReadOptions, in_standard_form
 
 _FURTHEST = 1e6  # In ranges of x.

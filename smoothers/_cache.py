@@ -1,17 +1,40 @@
 """Results kept by their arguments, for as long as the object that they are about."""
 
+import functools
 from collections.abc import Callable, Hashable
-from functools import cached_property, wraps
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast, overload
 
 from cachetools import LRUCache
 
 from smoothers._pauses import pause
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 _RESULTS = "_cached_results"
 _LOCK = Lock()
+
+
+class cached_property(functools.cached_property[T]):
+    """As the standard library's, without its lock.
+
+    Python 3.11 shares one lock among all instances, so that one thread's slow fit holds up every
+    other thread's, whatever its sample.
+
+    Parameters
+    ----------
+    func : callable
+        The method whose result to keep.
+    """
+
+    @overload
+    def __get__(self, instance: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type | None = None) -> T: ...
+    def __get__(self, instance: object, owner: type | None = None) -> Self | T:
+        if instance is None:
+            return self
+        return vars(instance).setdefault(str(self.attrname), self.func(instance))
 
 
 def cached(size: int | Callable[[Any], int] = 24) -> Callable[[F], F]:
@@ -42,7 +65,7 @@ def cached(size: int | Callable[[Any], int] = 24) -> Callable[[F], F]:
     """
 
     def decorate(function: F) -> F:
-        @wraps(function)
+        @functools.wraps(function)
         def with_cache(owner: Any, /, *args: Hashable, **named: Hashable) -> Any:
             key = args, tuple(named.items())
             with _LOCK:

@@ -1,6 +1,5 @@
 """A smoother applied to a sample: everything that follows from the weights l(x₀)."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from smoothers._arrays import Bools, Floats, as_dates, as_floats
 from smoothers._base.method import Method
-from smoothers._cache import state_without_caches
+from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.sums.exact import refitted_press
 from smoothers.inference import bands
 from smoothers.inference.linear_fit import LinearFit

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from smoothers._arrays import Floats, Ints, as_dates, as_floats, holds_dates
-from smoothers._cache import state_without_caches
+from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.design import Design
 from smoothers._engines.indexed import IndexedSample
 from smoothers.errors import InputError

@@ -3,7 +3,9 @@
 It is safe to lose. It is bounded in bytes, which it measures.
 """
 
+import ctypes
 import gc
+import platform
 import time
 from collections.abc import Callable, Hashable
 from threading import Lock
@@ -17,7 +19,7 @@ from smoothers.data import Dataset
 
 T = TypeVar("T")
 Call = tuple[Hashable, ...]  # A function and its arguments.
-MOST_BYTES = 1_500_000_000
+MOST_BYTES = 1_000_000_000
 _SECONDS_KEPT = 3600
 _SECONDS_BETWEEN_MEASURES = 5
 _LARGEST_SHARE = 0.45  # So that the largest file and its sample can both stay.
@@ -36,6 +38,12 @@ def _size(result: object) -> int:
     if isinstance(result, Dataset):
         return max(footprint(result), _BYTES_PER_FITTED_ROW * len(result.x))
     return footprint(result)
+
+
+def _release_memory() -> None:
+    gc.collect()  # A sample and its cached fits refer to each other, so only this frees them.
+    if platform.libc_ver()[0] == "glibc":  # It keeps what each thread frees, unless told.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Cache:
@@ -70,10 +78,9 @@ class Cache:
                 if entry:
                     due = time.monotonic() + _SECONDS_BETWEEN_MEASURES
                     self._store(call, _Entry(entry.result, _size(entry.result), due))
-        # A sample and its cached fits refer to each other, so only a collection frees them.
         if self._dropped > self._kept.maxsize / 20:
             self._dropped = 0
-            gc.collect()
+            _release_memory()
 
     def _store(self, call: Call, entry: _Entry) -> None:
         with self._lock:
@@ -91,4 +98,4 @@ class Cache:
     def sweep(self) -> None:
         with self._lock:
             self._kept.expire()
-        gc.collect()
+        _release_memory()

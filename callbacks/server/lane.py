@@ -19,7 +19,7 @@ from smoothers.analysis import pausing_for
 
 PLACES = 8  # Keep this below a worker's threads, or the lane could take them all.
 MOST_SECONDS = 30  # Of computing, for one picture.
-_QUICK_SECONDS = 0.1
+_QUICK_SECONDS = 0.25
 _SHORTEST_TURN, _LONGEST_TURN = 0.002, 0.05
 _GIVING_WAY = 4  # Times the length of its last turn, so that a busy class cannot starve the lane.
 

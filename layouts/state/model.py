@@ -1,7 +1,6 @@
 """The data, the smoother and the truth that one state asks for."""
 
 import statistics
-from functools import cached_property
 from typing import Protocol, Self
 
 from layouts.state.keys import MOST_DF, State
@@ -11,6 +10,7 @@ from smoothers import METHODS, Choice, Fit, InputError, Sample, Scale, ScoreCurv
 from smoothers.analysis import (
     Experiment,
     cached,
+    cached_property,
     matching_df,
     nearest_df,
     pilot_experiment,

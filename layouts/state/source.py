@@ -1,7 +1,6 @@
 """Where the rows on the page come from, and how the state asks for them to be read."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import pandas as pd
 from layouts.state.keys import State
 from layouts.state.link import as_text
 from smoothers import InputError
+from smoothers.analysis import cached_property
 from smoothers.data import ReadOptions, Recipe, Table, number_or_date, of_kinds
 
 # The state's key for each of the reader's options.

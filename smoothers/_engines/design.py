@@ -1,11 +1,9 @@
 """The design: the distinct values of x. Pooling tied rows first makes every method cheaper."""
 
-from functools import cached_property
-
 import numpy as np
 
 from smoothers._arrays import Floats, Ints
-from smoothers._cache import state_without_caches
+from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.tree import Tree
 from smoothers.errors import InputError
 

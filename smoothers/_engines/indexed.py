@@ -1,12 +1,11 @@
 """A sample as the engines see it: sorted, centred, and summed at each distinct x."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from smoothers._arrays import LARGEST, Floats
-from smoothers._cache import state_without_caches
+from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.design import Design
 from smoothers._engines.tree import Summand
 

@@ -4,7 +4,7 @@ Where a function takes or gives `rows`, they are places in `sample.x`, which is 
 """
 
 from smoothers._arrays import Floats, Ints
-from smoothers._cache import cached
+from smoothers._cache import cached, cached_property
 from smoothers._pauses import pause, pausing_for
 from smoothers.analysis.fits import fit_scores, quick_fit, recent_fit, relearnt
 from smoothers.analysis.grids import extreme_rows, points_across
@@ -42,6 +42,7 @@ __all__ = [
     "Scores",
     "Turn",
     "cached",
+    "cached_property",
     "check_residuals",
     "could_be_level",
     "edge_zones",

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtri, ndtr, stdtrit
 
 from smoothers._arrays import Floats, as_floats
-from smoothers._cache import cached, state_without_caches
+from smoothers._cache import cached, cached_property, state_without_caches
 from smoothers._engines.engine import Engine
 from smoothers._engines.sums.all_rows import sum_over_rows
 from smoothers._engines.tree import Summand

@@ -1,12 +1,12 @@
 """A method's weights on one sample, with the sums and the noise that follow from them."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from smoothers._arrays import Floats
 from smoothers._base.method import Method
+from smoothers._cache import cached_property
 from smoothers._engines.engine import Engine, Evaluation
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import RowSums, sum_over_rows

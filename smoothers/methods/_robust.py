@@ -3,14 +3,13 @@
 The rounds and their thresholds are Cleveland's (1979), as R's `loess` has them.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from smoothers._arrays import Floats
 from smoothers._base.method import Method
-from smoothers._cache import cached
+from smoothers._cache import cached, cached_property
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import RowSums, sum_over_rows
 from smoothers._engines.tree import Summand

@@ -1,6 +1,5 @@
 """Scores that estimate prediction error, at one smoothing or along a range of them."""
 
-from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from smoothers._arrays import Floats, Ints, as_floats
 from smoothers._base.method import Method
-from smoothers._cache import cached
+from smoothers._cache import cached, cached_property
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import EXACT_UP_TO, RowSums, sum_over_rows
 from smoothers.inference.dependence import dependence

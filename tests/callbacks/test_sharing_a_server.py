@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import time
+import traceback
 import tracemalloc
 import urllib.request
 from contextlib import ExitStack
@@ -25,7 +26,7 @@ from callbacks.server.footprint import footprint
 from callbacks.server.supply import Supply
 from callbacks.server.uploads import Uploads, token_of
 from smoothers import InputError
-from smoothers.analysis import pause
+from smoothers.analysis import pause, pausing_for
 from tests.visitor import Visitor
 
 
@@ -60,6 +61,31 @@ def test_slow_jobs_take_turns_one_at_a_time_until_their_browsers_go(lane):
     assert endings == ["Nobody is waiting for this any more."] * 3
     assert {together for _, together in turns} == {1}
     assert (lane.quick, len(lane.queue)) == (0, 0)
+
+
+def test_a_job_that_waits_in_the_middle_of_a_fit_holds_up_nobody(shared_supply):
+    def is_fitting():
+        return "choice" in [frame.name for frame in traceback.extract_stack()]
+
+    paused, done = threading.Event(), threading.Event()
+
+    def wait_there():
+        if is_fitting():
+            paused.set()
+            done.wait(30)
+
+    def slow():
+        with pausing_for(wait_there):
+            Visitor(shared_supply).open("n=5001")
+
+    threading.Thread(target=slow, daemon=True).start()
+    assert paused.wait(30)
+    other = threading.Thread(target=Visitor(shared_supply).open, args=["n=5002"], daemon=True)
+    other.start()
+    other.join(15)
+    held_up = other.is_alive()
+    done.set()
+    assert not held_up
 
 
 def test_work_past_the_limit_is_undone_and_a_new_page_still_gets_a_picture(lane, shared_supply):

@@ -1,12 +1,11 @@
 """The adaptive spline's basis: knots that follow the rows, and bridges across voids in x."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from smoothers._arrays import Bools, Floats, Ints
-from smoothers._cache import cached
+from smoothers._cache import cached, cached_property
 from smoothers._engines.adaptive.penalties import Penalty, layout_of, quantiles
 from smoothers._engines.design import Design
 from smoothers._engines.spline.basis import Basis

@@ -3,13 +3,11 @@
 With so many df the data leave little doubt about λ, so averaging would gain nothing.
 """
 
-from functools import cached_property
-
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
 from smoothers._arrays import Floats
-from smoothers._cache import cached
+from smoothers._cache import cached, cached_property
 from smoothers._engines.adaptive.basis import QuantileBasis
 from smoothers._engines.adaptive.engine import VaryingPenalty
 from smoothers._engines.design import Design

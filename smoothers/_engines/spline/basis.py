@@ -1,13 +1,12 @@
 """Cubic B-splines on R's knots, and the sums over rows that need making only once."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from scipy.interpolate import BSpline
 
 from smoothers._arrays import Floats, Ints
-from smoothers._cache import cached
+from smoothers._cache import cached, cached_property
 from smoothers._engines.design import Design
 from smoothers._engines.spline.banded import WIDTH, band_of, square_roots
 from smoothers._engines.tree import Summand

@@ -6,12 +6,12 @@ own rows if need be. Small samples are always read in full.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebval
 
 from smoothers._arrays import Floats, Ints, ranges
+from smoothers._cache import cached_property
 from smoothers._engines.engine import Engine
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.exact import exact_sums

@@ -111,7 +111,7 @@ def _one_column_or_two(lines: list[str], separator: str, options: ReadOptions) -
 
 def _no_values(lines: list[str], options: ReadOptions) -> str:
     if not any(map(str.strip, lines)):
-        return "It is empty."
+        return "There is nothing to read: it is empty."
     where = f"below line {options.header_row}" if options.header_row else "in this file"
     return (
         f"No rows of numbers or dates were found {where}, which starts {quote(' '.join(lines))}. "

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress, takewhile
 
+from smoothers._cache import cached_property
 from smoothers.data.reading.cells import LONGEST_VALUE, Kind, is_missing, kind_of
 from smoothers.data.reading.numbers import is_number
 from smoothers.data.table import MAX_COLUMNS
