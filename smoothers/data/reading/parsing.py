@@ -74,9 +74,10 @@ def _parse(
     markers: Any = {c: own if c in texts else usual for c in columns} if texts else usual
     # A heading of full width, since pandas takes the width from the first line.
     heading = layout.separator.join(map(str, columns)).encode() + b"\n"
+    source = io.BytesIO(heading + body)
     try:
-        blocks = pd.read_csv(
-            io.BytesIO(heading + body),
+        reader = pd.read_csv(
+            source,
             sep=r"\s+" if layout.separator == " " else layout.separator,
             decimal=decimal,
             header=0,
@@ -90,17 +91,20 @@ def _parse(
             low_memory=False,
             chunksize=CELLS_PER_BLOCK // len(columns) + 1,
         )
-        return pd.concat([_with_dates(block, dates) for block in blocks], ignore_index=True)
+        blocks = [_compact(block, dates) for block in reader]
     except pd.errors.ParserError as error:
         raise InputError(
             'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
         ) from error
+    source.close()  # Frees that copy of the file before the blocks are copied in turn.
+    return pd.concat(blocks, ignore_index=True)
 
 
-def _with_dates(block: pd.DataFrame, columns: set[int]) -> pd.DataFrame:
-    """Converted block by block, since a whole column of them as text is large."""
+def _compact(block: pd.DataFrame, date_columns: set[int]) -> pd.DataFrame:
+    """Dates as text and empty spare columns are large, so they go block by block."""
     pause()
-    for column in columns:
+    for column in date_columns:
         if (dates := to_dates(block[column], ISO)).count() == block[column].count():
             block[column] = dates
-    return block
+    spare = block.columns[-SPARE_COLUMNS:]
+    return block.drop(columns=[column for column in spare if not block[column].count()])

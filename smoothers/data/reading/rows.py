@@ -105,7 +105,8 @@ def _footer(cells: pd.DataFrame, layout: Layout) -> pd.Index:
 def _too_long(cells: pd.DataFrame, layout: Layout) -> pd.Index:
     """A word such as "Provisional" after a row's last value is only a flag."""
     extra = cells.iloc[:, len(layout.names) :].dropna(how="all")
-    return extra.index[[not FLAG.search(f"0 {cell}") for cell in extra.get(len(layout.names), ())]]
+    first = extra.reindex(columns=[len(layout.names)]).squeeze(axis="columns")
+    return extra.index[[not FLAG.search(f"0 {cell}") for cell in first]]
 
 
 NOT_DATA = (

@@ -75,7 +75,7 @@ def _parquet(raw: bytes) -> Frames:
 
 def _json(raw: bytes) -> Frames:
     one_to_a_line = bool(re.match(rb"[^\[\n]*\{.*\}\s*\n\s*\{", raw))
-    exactly: Any = {"dtype": False, "convert_dates": False, "precise_float": True}
+    exactly: Any = {"dtype": False, "precise_float": True}
     return {"": pd.read_json(io.StringIO(raw.decode("utf-8-sig")), lines=one_to_a_line, **exactly)}
 
 
