@@ -105,7 +105,7 @@ def _footer(cells: pd.DataFrame, layout: Layout) -> pd.Index:
 def _too_long(cells: pd.DataFrame, layout: Layout) -> pd.Index:
     """A word such as "Provisional" after a row's last value is only a flag."""
     extra = cells.iloc[:, len(layout.names) :].dropna(how="all")
-    first = extra.reindex(columns=[len(layout.names)]).squeeze(axis="columns")
+    first = extra.reindex(columns=[len(layout.names)]).iloc[:, 0]
     return extra.index[[not FLAG.search(f"0 {cell}") for cell in first]]
 
 
