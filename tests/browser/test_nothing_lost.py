@@ -78,6 +78,7 @@ def test_fast_back_and_forward_keep_the_history_and_the_theme(tab):
     tab.page.route(CALLBACK, lambda route: held.append(route), times=1)
     tab.page.go_back()
     tab.page.go_back()
+    tab.page.get_by_text("Working…").wait_for()
     held[0].continue_()
     assert tab.settled().keys == {"data": "sine", "view": "boundary"}
     for view in ("compare", "inside"):
