@@ -40,7 +40,7 @@ def _scipy_spline(x: np.ndarray, y: np.ndarray) -> object:
 
 
 def _summary(fit: Fit) -> object:
-    return fit.predict(AT), fit.standard_error(AT), fit.df, fit.loocv, fit.gcv
+    return fit.predict(AT), fit.standard_error(AT, textbook=True), fit.df, fit.loocv, fit.gcv
 
 
 def _cases() -> Iterator[tuple[str, int, Work, str, float]]:

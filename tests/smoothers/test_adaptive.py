@@ -46,7 +46,9 @@ def test_a_chosen_smoother_is_linear_and_its_figures_follow_from_its_matrix(weig
     assert fit.df == pytest.approx(df)
     assert fit.gcv == pytest.approx(np.mean(w * residuals**2) / (1 - df / 40) ** 2)
     assert fit.loocv == pytest.approx(np.mean(w * (residuals / (1 - np.diag(hat))) ** 2))
-    assert fit.standard_error(x) == pytest.approx(fit.sigma * np.sqrt(hat**2 @ (1 / w)))
+    assert fit.standard_error(x, textbook=True) == pytest.approx(
+        fit.sigma * np.sqrt(hat**2 @ (1 / w))
+    )
     if not weighted:
         errors = bias_variance(fit.smoother, x, np.sin, 2.0, x)
         assert errors.bias == pytest.approx(hat @ np.sin(x) - np.sin(x), abs=1e-9)
@@ -58,7 +60,9 @@ def test_a_large_sample_is_summed_as_if_row_by_row():
     fit = smooth(x, y)
     kernel = fit.equivalent_kernel(2.0)
     assert fit.predict(2.0) == pytest.approx(kernel @ y, rel=1e-9)
-    assert fit.standard_error(2.0) == pytest.approx(fit.sigma * np.linalg.norm(kernel), rel=1e-6)
+    assert fit.standard_error(2.0, textbook=True) == pytest.approx(
+        fit.sigma * np.linalg.norm(kernel), rel=1e-6
+    )
     assert fit.df == pytest.approx(fit.leverage.sum(), rel=1e-3)
 
 

@@ -38,9 +38,9 @@ def test_loess(case):
     sample, at, spread = data_of(case)
     fit = Loess(case["span"], case["degree"]).fit(sample)
     assert_allclose(fit.predict(at), case["fit"], rtol=0, atol=1e-8 * spread)
-    assert_allclose(fit.standard_error(at), case["se"], rtol=1e-8)
-    for name in ("sigma", "df", "t_degrees"):
-        assert getattr(fit, name) == pytest.approx(case[name], rel=1e-8), name
+    assert_allclose(fit.standard_error(at, textbook=True), case["se"], rtol=1e-8)
+    ours = {"sigma": fit.sigma, "df": fit.df, "t_degrees": fit._linear.t_degrees}
+    assert ours == pytest.approx({name: case[name] for name in ours}, rel=1e-8)
 
 
 @pytest.mark.parametrize("case", R["spline"])

@@ -212,4 +212,4 @@ def test_a_nearly_interpolating_spline_keeps_its_variance_in_wide_gaps():
     x = np.random.default_rng(0).lognormal(size=100)
     fit, at = SmoothingSpline(0, "all").fit(Sample(x, wobble(100))), np.linspace(1, x.max(), 9)
     norms = [np.linalg.norm(fit.equivalent_kernel(x0)) for x0 in at]
-    assert_allclose(fit.standard_error(at) / fit.sigma, norms, rtol=1e-6)
+    assert_allclose(fit.standard_error(at, textbook=True) / fit.sigma, norms, rtol=1e-6)

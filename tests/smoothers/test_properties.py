@@ -54,7 +54,7 @@ def test_everything_equals_the_direct_formulas(smoother, seed, tied, weighted):
         sigma * np.sqrt(rows**2 @ (1 / w)),
         stats.t.ppf(0.95, np.trace(maker) ** 2 / np.sum(maker**2)),
     )
-    assert_allclose(fit.standard_error(at), se, rtol=1e-7)
+    assert_allclose(fit.standard_error(at, textbook=True), se, rtol=1e-7)
     for kind, half in [("confidence", t * se), ("prediction", t * np.hypot(se, sigma))]:
         band = fit.band(at, 0.9, kind, textbook=True)
         assert_allclose(band, [rows @ y - half, rows @ y + half], atol=1e-7)

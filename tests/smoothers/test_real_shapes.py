@@ -129,7 +129,7 @@ def test_a_given_bandwidth_keeps_its_gaps_unless_widened():
 def test_widening_changes_nothing_where_x_is_even(smoother):
     x = np.linspace(0, 1, 200)
     sample, at = Sample(x, noise(200)), np.linspace(0, 1, 333)
-    widened = smoother.for_automatic().fit(sample)
+    widened = smoother.with_switches_set(automatic=True).fit(sample)
     assert widened.smoother.widen
     assert widened.predict(at) == pytest.approx(smoother.fit(sample).predict(at))
 

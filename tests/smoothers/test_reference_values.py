@@ -44,7 +44,7 @@ def mcycle():
 def test_motorcycle(mcycle, smoother, curve, se, df, scores):
     fit = smoother.fit(mcycle)
     assert_allclose(fit.predict([10, 20, 40]), curve, rtol=0, atol=6e-6)
-    assert fit.standard_error(20) == pytest.approx(se, abs=6e-6)
+    assert fit.standard_error(20, textbook=True) == pytest.approx(se, abs=6e-6)
     assert fit.df == pytest.approx(df, abs=6e-5)
     assert [fit.loocv, fit.gcv] == pytest.approx(scores, abs=6e-4)
 
