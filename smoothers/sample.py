@@ -28,6 +28,9 @@ class Sample:
     weights : array_like, optional
         Precisions: a row of weight 2 has half the noise variance. They are rescaled to average
         one. A row whose weight is zero or missing is left out.
+    subject : array_like, optional
+        Labels for whom or what each row was measured on, where several rows share one. A row
+        with a missing label is a subject of its own.
 
     Attributes
     ----------
@@ -46,7 +49,13 @@ class Sample:
     <Sample: 3 rows, x from 1 to 3, 1 left out>
     """
 
-    def __init__(self, x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> None:
+    def __init__(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        weights: ArrayLike | None = None,
+        subject: ArrayLike | None = None,
+    ) -> None:
         self.dated = holds_dates(x)
         all_x = _column(x, "x")
         all_y = _column(y, "y", len(all_x))
@@ -69,6 +78,7 @@ class Sample:
             Design(all_x[self.order], self.order),
             all_y[self.order],
             None if all_weights is None else all_weights[self.order],
+            None if subject is None else _subject_codes(subject, len(all_x), self.order),
         )
 
     __getstate__ = state_without_caches
@@ -174,6 +184,15 @@ def _column(values: ArrayLike, name: str, length: int | None = None) -> Floats:
     if length is not None and len(column) != length:
         raise InputError(f"x has {length} rows but {name} has {len(column)}. They must be equal.")
     return column
+
+
+def _subject_codes(subject: ArrayLike, length: int, order: Ints) -> Ints:
+    import pandas as pd  # Here, since it takes longer to import than all the rest.
+
+    if np.shape(subject) != (length,):
+        raise InputError(f"x has {length} rows but subject has shape {np.shape(subject)}.")
+    codes = pd.Series(subject).factorize()[0][order]
+    return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
 
 
 def _sorting_order(x: Floats) -> Ints:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothers._arrays import LARGEST, Floats
+from smoothers._arrays import LARGEST, Floats, Ints
 from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.design import Design
 from smoothers._engines.tree import Summand
@@ -21,8 +21,11 @@ class Powers(NamedTuple):
 class IndexedSample:
     """y and the weights are in the order of the design's rows. y is measured from `centre`."""
 
-    def __init__(self, design: Design, y: Floats, weights: Floats | None) -> None:
+    def __init__(
+        self, design: Design, y: Floats, weights: Floats | None, subjects: Ints | None = None
+    ) -> None:
         self.design, self.n = design, len(y)
+        self.subjects = subjects  # Each row's, numbered from 0 with none skipped.
         self.centre = float(np.median(y[:: 1 + self.n // 1000]))
         self.centred_y = y - self.centre
         self.weighted = weights is not None and bool(np.ptp(weights) > 0)
@@ -34,7 +37,9 @@ class IndexedSample:
 
     def with_y(self, y: Floats, weights: Floats | None = None) -> "IndexedSample":
         """The same x with other y, and perhaps other weights. It shares the sums that it can."""
-        other = IndexedSample(self.design, y, self.weights if weights is None else weights)
+        other = IndexedSample(
+            self.design, y, self.weights if weights is None else weights, self.subjects
+        )
         if weights is None:
             other.weight, other.weight_squared = self.weight, self.weight_squared
         other.count = self.count

@@ -11,6 +11,7 @@ from smoothers._engines.engine import Engine, Evaluation
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import RowSums, sum_over_rows
 from smoothers._engines.tree import Summand
+from smoothers.families import GAUSSIAN, Family
 from smoothers.inference.noise import LocalNoise
 from smoothers.inference.residual_df import t_degrees
 
@@ -18,6 +19,7 @@ from smoothers.inference.residual_df import t_degrees
 class LinearFit:
     """What lies behind a `Fit`. It takes sorted points, measured from the design's origin."""
 
+    family: Family = GAUSSIAN  # The curve, the sample and the noise are on the scale of its link.
     robustness_weights: Floats | None = None
     notes: tuple[str, ...] = ()  # On how it was made.
 
