@@ -25,6 +25,7 @@ from callbacks.server.cache import Cache
 from callbacks.server.footprint import footprint
 from callbacks.server.supply import Supply
 from callbacks.server.uploads import Uploads, token_of
+from layouts.state.keys import State
 from smoothers import InputError
 from smoothers.analysis import pause, pausing_for
 from tests.visitor import Visitor
@@ -127,6 +128,14 @@ def test_the_cache_stays_within_its_bound_whatever_the_cells_hold(tmp_path):
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held < 20_000_000
+
+
+def test_large_samples_do_not_push_small_ones_out_of_the_cache(tmp_path):
+    supply = Supply(Uploads(tmp_path), Cache(100_000_000))
+    small = supply.dataset(State(data="mcycle"))
+    large = [supply.dataset(State(n=200_000, seed=seed)) for seed in range(5)]
+    assert supply.dataset(State(data="mcycle")) is small
+    assert supply.dataset(State(n=200_000, seed=0)) is not large[0]
 
 
 def test_the_sweep_deletes_old_uploads_and_nothing_else(tmp_path):
