@@ -9,6 +9,7 @@ from smoothers._base.scale import Scale
 from smoothers._base.settings import Menu, Number, Setting, Switch
 from smoothers.analysis.truth import bias_variance
 from smoothers.errors import InputError
+from smoothers.families import FAMILIES, Family
 from smoothers.fit import Fit
 from smoothers.inference.bands import BAND_KINDS
 from smoothers.kernels import KERNELS
@@ -33,12 +34,14 @@ __version__ = "0.1.0"
 __all__ = [
     "BAND_KINDS",
     "DEGREE",
+    "FAMILIES",
     "KERNEL",
     "KERNELS",
     "METHODS",
     "RULES",
     "AdaptiveSpline",
     "Choice",
+    "Family",
     "Fit",
     "InputError",
     "KNearest",

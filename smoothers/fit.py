@@ -9,6 +9,7 @@ from smoothers._arrays import Bools, Floats, as_dates, as_floats
 from smoothers._base.method import Method
 from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.sums.exact import refitted_press
+from smoothers.families import FAMILIES
 from smoothers.inference import bands
 from smoothers.inference.linear_fit import LinearFit
 from smoothers.inference.notes import notes_on
@@ -57,7 +58,7 @@ class Fit(Generic[S]):
         at : array_like
             The points x₀.
         """
-        return self.sample._along(at, self._linear.curve)
+        return self._linear.on_y_scale(self.sample._along(at, self._linear.curve))
 
     def slope(self, at: ArrayLike) -> Floats:
         """A local polynomial's β₁ (a local line's, for local means), or a spline's derivative.
@@ -67,7 +68,7 @@ class Fit(Generic[S]):
         at : array_like
             The points x₀.
         """
-        return self.sample._along(at, self._linear.slope)
+        return self._stretch(at) * self.sample._along(at, self._linear.slope)
 
     def standard_error(self, at: ArrayLike, textbook: bool = False) -> Floats:
         """The standard error of the estimate, allowing for uneven and correlated noise.
@@ -79,7 +80,8 @@ class Fit(Generic[S]):
         textbook : bool
             Give σ̂ ‖l(x₀)‖, which assumes independent noise of constant size, as R's `loess` does.
         """
-        return self.sample._along(at, lambda x: bands.standard_error(self._linear, x, textbook))
+        error = self.sample._along(at, lambda x: bands.standard_error(self._linear, x, textbook))
+        return self._stretch(at) * error
 
     def band(
         self, at: ArrayLike, level: float = 0.95, kind: str = "confidence", textbook: bool = False
@@ -104,7 +106,7 @@ class Fit(Generic[S]):
         lower, upper = self.sample._along(
             at, lambda x: bands.band(self._linear, x, level, kind, textbook)
         )
-        return lower, upper
+        return self._linear.on_y_scale(lower), self._linear.on_y_scale(upper)
 
     def slope_band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
         """Pointwise limits for the slope of the curve as smoothed, so with no bias correction.
@@ -116,7 +118,8 @@ class Fit(Generic[S]):
         level : float
             The coverage aimed at, between 0 and 1.
         """
-        lower, upper = self.sample._along(at, lambda x: bands.slope_band(self._linear, x, level))
+        limits = self.sample._along(at, lambda x: bands.slope_band(self._linear, x, level))
+        lower, upper = self._stretch(at) * limits
         return lower, upper
 
     def equivalent_kernel(self, x0: Any) -> Floats:
@@ -155,9 +158,8 @@ class Fit(Generic[S]):
     @cached_property
     def fitted(self) -> Floats:
         """The estimate at each row, in the order given; NaN for rows that were left out."""
-        rows = self._linear.sample
-        centred = rows.design.per_row(self._linear.at_every_x.sums[0])
-        return self.sample._in_row_order(centred + rows.centre)
+        curve = self._linear.on_y_scale(self._linear.curve_at_every_x)
+        return self.sample._in_row_order(self._linear.sample.design.per_row(curve))
 
     @cached_property
     def residuals(self) -> Floats:
@@ -178,24 +180,38 @@ class Fit(Generic[S]):
         return None if weights is None else self.sample._in_row_order(weights)
 
     @property
+    def family(self) -> str:
+        """What y was taken for: "gaussian", "binomial" or "poisson"."""
+        return next(name for name, family in FAMILIES.items() if family is self._linear.family)
+
+    @property
     def df(self) -> float:
         """The degrees of freedom, tr S."""
         return self._linear.sums.df
 
     @property
     def sigma(self) -> float:
-        """σ̂, the root of RSS / (n − 2 tr S + tr SᵀS) (Cleveland, 1979)."""
-        return self._linear.sigma
+        """σ̂, the root of RSS / (n − 2 tr S + tr SᵀS) (Cleveland, 1979).
+
+        For 0/1 outcomes and counts, its square is the dispersion: how many times more the rows
+        vary than the family says.
+        """
+        return self._linear.sigma * self._linear.noise_unit
 
     @property
     def gcv(self) -> float:
-        """(RSS / n) / (1 − df / n)² (Craven and Wahba, 1979)."""
-        return self._linear.sums.gcv
+        """(RSS / n) / (1 − df / n)² (Craven and Wahba, 1979), or the same with the deviance."""
+        return self._linear.scores.gcv
 
     @cached_property
     def loocv(self) -> float:
-        """The mean squared error of refitting without each row in turn."""
+        """The mean squared error of refitting without each row in turn.
+
+        In other families it is the mean deviance, approximated without refitting.
+        """
         linear, rows = self._linear, self.sample.n
+        if self.family != "gaussian":
+            return linear.scores.loocv
         isolated = linear.sample.design.isolated
         extra = refitted_press(linear.engine, linear.sample, isolated)[0].sum()
         return float(linear.sums.loocv * (rows - len(isolated)) + extra) / rows
@@ -264,5 +280,10 @@ class Fit(Generic[S]):
             {"x": shown, "fit": estimate, "standard_error": error, "lower": lower, "upper": upper}
         )
 
+    def _stretch(self, at: ArrayLike) -> Floats | float:
+        """How far y moves for each unit on the link's scale."""
+        return 1.0 if self.family == "gaussian" else self._linear.family.variance(self.predict(at))
+
     def _heading(self) -> str:
-        return f"{self.smoother.name}, {self.smoother.parameter} {self.smoother.value:.4g}"
+        heading = f"{self.smoother.name}, {self.smoother.parameter} {self.smoother.value:.4g}"
+        return heading if self.family == "gaussian" else f"{heading}, {self.family}"

@@ -1,6 +1,6 @@
 """What every method has in common: frozen settings, one of which is the amount of smoothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from numpy.typing import ArrayLike
@@ -9,7 +9,9 @@ from smoothers._base.method import Method
 from smoothers._base.settings import Menu
 from smoothers._engines.indexed import IndexedSample
 from smoothers.errors import InputError, check_choice
+from smoothers.families import FAMILIES
 from smoothers.fit import Fit
+from smoothers.inference.likelihood import solved
 from smoothers.inference.linear_fit import LinearFit
 from smoothers.sample import Sample, indexed
 from smoothers.selection.rules import choose
@@ -21,6 +23,13 @@ class Smoother(Method):
 
     Once its smoothing is set, a smoother is linear: its estimate at x₀ is Σ lᵢ(x₀) yᵢ, with
     weights that do not depend on y. docs/architecture.md shows how to write one.
+
+    Parameters
+    ----------
+    family : {"gaussian", "binomial", "poisson", "auto"}, optional
+        Whether y is a measurement, a yes or no, or a count. The last two are fitted by likelihood,
+        so the curve and its band stay possible. "auto" tells from y. None does so too if the
+        default rule chooses the smoothing, and otherwise means least squares.
 
     Attributes
     ----------
@@ -46,12 +55,17 @@ class Smoother(Method):
     default_rule: ClassVar[str] = "Corrected GCV"
 
     def __post_init__(self) -> None:
+        check_choice("family", self.family or "auto", ("auto", *FAMILIES))
         for setting in self.settings:
             if isinstance(setting, Menu):
                 check_choice(setting.field, getattr(self, setting.field), setting.choices)
 
     def fit(
-        self, x: ArrayLike | Sample, y: ArrayLike | None = None, weights: ArrayLike | None = None
+        self,
+        x: ArrayLike | Sample,
+        y: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        subject: ArrayLike | None = None,
     ) -> Fit[Self]:
         """Fit the curve. Smoothing left as None is chosen as by `select`.
 
@@ -59,7 +73,7 @@ class Smoother(Method):
         ----------
         x : array_like or Sample
             The predictor; or a whole `Sample`, which spares a sort when fitting many times.
-        y, weights : array_like
+        y, weights, subject : array_like
             As for `Sample`. Leave them out when x is one.
 
         Returns
@@ -73,7 +87,7 @@ class Smoother(Method):
         >>> float(KNearest(2).fit([1, 2, 4], [10, 20, 60]).predict(1.4))
         15.0
         """
-        sample = _as_sample(x, y, weights)
+        sample = _as_sample(x, y, weights, subject)
         if self.value is None:
             choice = choose(self, sample)
             smoother, reason = choice.smoother, choice.reason
@@ -82,12 +96,12 @@ class Smoother(Method):
         return Fit(smoother, sample, smoother._solve(indexed(sample)), reason)
 
     def _solve(self, sample: IndexedSample) -> LinearFit:
-        return LinearFit(self, sample)
+        return solved(self, sample)
 
     @property
     def linear(self) -> Self:
-        """Itself, without any reweighting that makes it nonlinear in y, as robustness does."""
-        return self
+        """Itself, without any reweighting that makes it nonlinear in y: robustness or a family."""
+        return replace(self, family="gaussian") if self.family else self
 
     @property
     def formulas(self) -> tuple[str, ...]:
@@ -115,11 +129,13 @@ class Smoother(Method):
         return None
 
 
-def _as_sample(x: ArrayLike | Sample, y: ArrayLike | None, weights: ArrayLike | None) -> Sample:
+def _as_sample(
+    x: ArrayLike | Sample, y: ArrayLike | None, weights: ArrayLike | None, subject: ArrayLike | None
+) -> Sample:
     if isinstance(x, Sample):
-        if y is not None or weights is not None:
+        if not (y is None and weights is None and subject is None):
             raise InputError("A Sample holds its own y and weights, so pass it alone.")
         return x
     if y is None:
         raise InputError(f"fit needs x and y, or a Sample(x, y), not one {type(x).__name__}.")
-    return Sample(x, y, weights)
+    return Sample(x, y, weights, subject)

@@ -1,7 +1,7 @@
 """What each degree does at an edge, and what it pays for it."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from dash import html
@@ -63,9 +63,14 @@ def _curves(scene: Scene) -> list[_Curve]:
         own, degrees = [_Curve("fit", smoother.name, smoother, "ink", "solid")], range(2)
         smoother = scene.but(method="local", degree=1, kernel=None).at_df(scene.fit.df)
     return own + [
-        _Curve(f"degree-{p}", f"Degree {p}", replace(smoother, **{DEGREE.field: p}), p, dash_of(p))
+        _Curve(f"degree-{p}", f"Degree {p}", _of_degree(smoother, p), p, dash_of(p))
         for p in degrees
     ]
+
+
+def _of_degree(smoother: Smoother, degree: int) -> Smoother:
+    change: dict[str, Any] = {DEGREE.field: degree}
+    return replace(smoother, **change)
 
 
 @cached()

@@ -163,7 +163,7 @@ class Model:
     @property
     def is_approximate(self) -> bool:
         """A robust fit visits every row, so during a drag its linear stand-in is drawn."""
-        robust = self.template.linear != self.template
+        robust = self.template.is_robust
         return robust and self.state.draft and self.sample.n > _ROBUST_IS_LIVE_UP_TO
 
     @property

@@ -1,8 +1,8 @@
 """What the library asks of a method. Fits, scores and bands are written once, on top of this."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
 
 from smoothers._base.scale import Scale
 from smoothers._base.settings import Setting, Switch
@@ -15,9 +15,26 @@ from smoothers.errors import InputError
 class Method(ABC):
     """The part of `Smoother` that fitting and choosing rest on, kept apart so that they can."""
 
+    family: str | None = field(default=None, kw_only=True)
+
     title: ClassVar[str]
     parameter: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]] = ()
+    _is_local: ClassVar[bool] = False  # Its engine is a `LocalEngine`.
+
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = Method._written_out  # type: ignore[method-assign,assignment]
+
+    def _written_out(self) -> str:
+        """As a dataclass prints, but with the family last, and only where it is set."""
+        family, *own = (one.name for one in fields(self) if one.repr)
+        shown = [*own, family] if self.family else own
+        return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
+
+    @property
+    def is_robust(self) -> bool:
+        """Whether it down-weights rows with large residuals."""
+        return False
 
     @property
     def name(self) -> str:
@@ -37,7 +54,7 @@ class Method(ABC):
         value : float or None
             The bandwidth, span, k, spar or stiffness. None leaves it to be chosen.
         """
-        return replace(self, **{self.parameter: value})
+        return self._with({self.parameter: value})
 
     def with_switches_set(self, automatic: bool) -> Self:
         """The same, with the switches that follow the default rule no longer None.
@@ -52,7 +69,10 @@ class Method(ABC):
             for one in self.settings
             if isinstance(one, Switch) and one.with_automatic and getattr(self, one.field) is None
         ]
-        return replace(self, **dict.fromkeys(unset, automatic))
+        return self._with(dict.fromkeys(unset, automatic))
+
+    def _with(self, changes: dict[str, Any]) -> Self:
+        return replace(self, **changes)
 
     # A method must give these three. The library calls them; users have no need to.
 
@@ -69,6 +89,11 @@ class Method(ABC):
         """The values from one that spends roughly `df` to the smoothest of any use."""
 
     # It may give any of these.
+
+    @property
+    def _is_guarded(self) -> bool:
+        """Whether it may leave its textbook form, to stay sensible where rows say little."""
+        return False
 
     def _adapted_to(self, sample: IndexedSample) -> Self:
         """Itself, with whatever it learns from a sample other than the amount of smoothing."""

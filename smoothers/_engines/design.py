@@ -13,9 +13,9 @@ _TIED = 1e-8  # As a share of the usual gap: rows this close differ by rounding 
 class Design:
     """Sorted x, measured from its median so that a large offset costs no precision."""
 
-    def __init__(self, sorted_x: Floats, order: Ints) -> None:
+    def __init__(self, sorted_x: Floats, order: Ints, origin: float | None = None) -> None:
         self.order = order  # For each sorted row, its place among those that the user gave.
-        self.origin = float(sorted_x[len(sorted_x) // 2])
+        self.origin = float(sorted_x[len(sorted_x) // 2]) if origin is None else origin
         self.row_x = sorted_x - self.origin
         self.range = float(self.row_x[-1] - self.row_x[0])
         if self.range < 1e-100:

@@ -21,6 +21,11 @@ class Powers(NamedTuple):
 class IndexedSample:
     """y and the weights are in the order of the design's rows. y is measured from `centre`."""
 
+    # What a family fixes about the noise variance of a row of weight one.
+    least_variance = 0.0
+    dispersion_known = False  # The variance is that least one.
+    most_df = np.inf  # That the rows can support.
+
     def __init__(
         self, design: Design, y: Floats, weights: Floats | None, subjects: Ints | None = None
     ) -> None:
@@ -30,8 +35,9 @@ class IndexedSample:
         self.centred_y = y - self.centre
         self.weighted = weights is not None and bool(np.ptp(weights) > 0)
         self.weights: Floats = np.broadcast_to(1.0, self.n)
+        self.mean_weight = 1.0 if weights is None else float(weights.mean())  # As they were given.
         if weights is not None and self.weighted:
-            self.weights = np.maximum(weights / weights.mean(), 1 / LARGEST)
+            self.weights = np.maximum(weights / self.mean_weight, 1 / LARGEST)
 
     __getstate__ = state_without_caches
 
@@ -48,6 +54,11 @@ class IndexedSample:
     @property
     def y(self) -> Floats:
         return self.centred_y + self.centre
+
+    @property
+    def uneven_ties(self) -> bool:
+        """Whether rows at one x may differ in weight."""
+        return self.weighted and self.design.tied
 
     def summand(self, per_row: Floats) -> Summand:
         """Σ w · value at each distinct x: what an engine needs in order to smooth the values."""

@@ -21,6 +21,15 @@ def mean_at(family: Family, eta: Floats) -> Floats:
     return family.mean(np.clip(eta, -_WIDEST, _WIDEST))
 
 
+def working_sums(
+    family: Family, weight: Floats, total: Floats, eta: Floats
+) -> tuple[Floats, Floats]:
+    """From Σ w and Σ w·y, the same sums for the working weights and the working response."""
+    mean = mean_at(family, eta)
+    working = weight * family.variance(mean)
+    return working, working * eta + total - weight * mean
+
+
 def maximise(
     family: Family,
     weight: Floats,
@@ -30,15 +39,13 @@ def maximise(
 ) -> Floats:
     """η at the points, from a first guess. Each row of a table of points is a fit of its own.
 
-    `weight` and `total` are Σ w and Σ w·y at each point. `least_squares` takes the same two sums
-    for the working weights and the working response, and gives its fit at the points.
+    `weight` and `total` are Σ w and Σ w·y at each point. `least_squares` takes the
+    `working_sums`, and gives its fit at the points.
     """
     share = np.abs(weight) / (np.abs(weight).sum(axis=-1, keepdims=True) + 1e-300)
     for _ in range(_MOST_ROUNDS):
         pause()
-        mean = mean_at(family, eta)
-        working = weight * family.variance(mean)
-        step = least_squares(working, working * eta + total - weight * mean) - eta
+        step = least_squares(*working_sums(family, weight, total, eta)) - eta
         size = np.sqrt(np.vecdot(share, step * step))[..., None]
         eta = eta + step * (_LONGEST_STEP / np.maximum(size, _LONGEST_STEP))
         if size.max() < _SETTLED:

@@ -27,7 +27,7 @@ from smoothers.analysis.truth import (
     Risk,
     pilot_experiment,
 )
-from smoothers.selection.scores import Scores
+from smoothers.inference.linear_fit import Scores
 
 __all__ = [
     "FRESH_SAMPLES",

@@ -2,8 +2,8 @@
 
 from smoothers._cache import cached, has_result
 from smoothers.fit import Fit
+from smoothers.inference.linear_fit import Scores
 from smoothers.sample import Sample, indexed
-from smoothers.selection.scores import Scores, scores_from
 from smoothers.smoother import Smoother
 
 
@@ -42,7 +42,7 @@ def quick_fit(sample: Sample, smoother: Smoother) -> Fit[Smoother]:
 
 
 def linear_stand_in(sample: Sample, smoother: Smoother) -> Fit[Smoother]:
-    if smoother.linear == smoother:
+    if not smoother.is_robust:
         return recent_fit(sample, smoother)
     fit = smoother.linear.fit(sample._holding(smoother._scored(indexed(sample))))
     fit.sample = sample  # So that its residuals are those of the real rows.
@@ -57,7 +57,7 @@ def fit_scores(fit: Fit) -> Scores:
     fit : Fit
         The curve.
     """
-    return scores_from(fit._linear.sums)
+    return fit._linear.scores
 
 
 def relearnt(smoother: Smoother, sample: Sample) -> Smoother:

@@ -74,10 +74,8 @@ class EquivalentKernel:
             Where to evaluate it.
         """
         points = self._sample._positions(x)
-        centred = self._linear.engine.local_polynomial(self._at[0], points.ravel())
-        if centred is None:
-            return None
-        return centred.reshape(points.shape) + self._linear.sample.centre
+        values = self._linear.local_polynomial(self._at[0], points.ravel())
+        return None if values is None else self._linear.on_y_scale(values.reshape(points.shape))
 
     def x_in_reach(self, most: int = 1000) -> Floats:
         """The distinct x within `reach` of x₀, from the left.

@@ -29,7 +29,7 @@ def band(fit: LinearFit, at: Floats, level: float, kind: str, textbook: bool) ->
     check_choice("kind", kind, BAND_KINDS)
     path = _PATH_PER_DF * fit.sums.df if kind == "simultaneous" else 0
     own = _estimate_and_norm(fit.engine, fit, at)
-    curve = own[0] + fit.sample.centre
+    curve = fit.curve(at, own[0])
     if textbook:
         variance = fit.sigma**2 * own[1] ** 2
         if kind == "prediction":
@@ -43,7 +43,8 @@ def band(fit: LinearFit, at: Floats, level: float, kind: str, textbook: bool) ->
     lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm), times)
     # The band must hold the curve that is drawn, so it takes in that curve's own interval.
     below, above = _around(curve, variance, times)
-    return np.array([np.minimum(lower, below), np.maximum(upper, above)])
+    limits = np.array([np.minimum(lower, below), np.maximum(upper, above)])
+    return fit.refined(limits, at, curve, times)
 
 
 def _variance(fit: LinearFit, at: Floats, norm: Floats) -> Floats:

@@ -8,6 +8,7 @@ from scipy.special import erfcx
 from smoothers._arrays import Floats
 from smoothers._cache import cached
 from smoothers._engines.indexed import IndexedSample
+from smoothers._engines.working import WorkingSample
 from smoothers.inference.serial import Serial, serial
 
 MEDIAN_SQUARE = 0.455  # Of unit normal noise: the median of chi-square on one degree of freedom.
@@ -76,6 +77,8 @@ def dependence(sample: IndexedSample) -> Dependence:
         float(sample.spread_within.sum()) if design.tied else 0.0,
     )
     independent = (between + within) / max(sample.n - 2, 1)
+    if isinstance(sample, WorkingSample):
+        return _from_the_real_rows(sample, independent)
     copies = _copies(sample)
     if len(design) < _FEWEST_DISTINCT:
         return Dependence(copies, 0.0, 0.0, independent, independent)
@@ -89,6 +92,17 @@ def dependence(sample: IndexedSample) -> Dependence:
     if sample.n > copies * len(design) and _tied_rows_agree(sample, squares, within, copies):
         repeats = max(repeats, between / len(squares) / variance)
     return Dependence(repeats, rho, doubt, variance, independent, tails)
+
+
+def _from_the_real_rows(sample: WorkingSample, independent: float) -> Dependence:
+    """A working response has tails too long to show how its rows hang together."""
+    real = dependence(sample.source)
+    variance = independent * real.variance / (real.independent_variance or 1)
+    # A 0/1 row is no less noisy for a high weight, so uneven weights waste rows (Kish, 1965).
+    waste = sample.source.weight_squared.values.sum() / sample.n if sample.dispersion_known else 1
+    return real._replace(
+        repeats=real.repeats * waste, variance=variance, independent_variance=independent
+    )
 
 
 def _copies(sample: IndexedSample) -> int:

@@ -7,6 +7,7 @@ from smoothers._engines.sums.all_rows import RowSums
 from smoothers.inference.dependence import Dependence, dependence
 from smoothers.inference.outliers import without_spikes
 
+NORMAL = 1e9  # Degrees of freedom at which t is the normal.
 _BINS = 48
 _CENTRES = (np.arange(_BINS) + 0.5) / _BINS
 # benchmarks/constants.md measures these. Widths are shares of the rows.
@@ -33,6 +34,9 @@ class LocalNoise:
         # The variance of a log variance is 2 / degrees, and these add (Satterthwaite, 1946).
         doubt = 2 / worth * (kernel**2 @ spare) / (kernel @ spare) ** 2
         self._degrees = np.maximum(2 / (doubt + min(self.dependence.doubt, _MOST_DOUBT)), 1)
+        if self.sample.dispersion_known:
+            self._variance[:], self._degrees[:] = self.sample.least_variance, NORMAL
+        self._variance = np.maximum(self._variance, self.sample.least_variance)
 
     def variance(self, at: Floats) -> Floats:
         """The variance of one new row."""

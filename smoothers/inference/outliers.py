@@ -9,6 +9,7 @@ import numpy as np
 from smoothers._arrays import Floats, Ints, ranges
 from smoothers._cache import cached
 from smoothers._engines.indexed import IndexedSample
+from smoothers._engines.working import WorkingSample
 from smoothers.inference.dependence import MEDIAN_SQUARE
 
 _GROSS = 6.0  # In standard deviations of the noise nearby.
@@ -33,7 +34,8 @@ def spike_rows(sample: IndexedSample) -> Ints:
 
 @cached()
 def _tamed(sample: IndexedSample) -> tuple[IndexedSample | None, Ints]:
-    if sample.n < _FEWEST_ROWS or len(sample.design) < 4:
+    # A rare event looks just like an outlier.
+    if isinstance(sample, WorkingSample) or sample.n < _FEWEST_ROWS or len(sample.design) < 4:
         return None, np.zeros(0, np.intp)
     starts, noise = sample.design.starts, _noise_by_x(sample)
     noisiest = np.argpartition(noise, -min(_SUSPECTS, len(noise)))[-_SUSPECTS:]

@@ -38,7 +38,7 @@ def t_degrees(sums: RowSums) -> float:
     # Among tied rows, one direction is the mean and one follows the weights. S ignores others.
     count, weight = sample.count.values, sample.weight.values
     directions = [weight / count**0.5]
-    if sample.weighted and sample.design.tied:
+    if sample.uneven_ties:
         directions.append(np.maximum(sample.weight_squared.values - weight**2 / count, 0) ** 0.5)
     scales = np.column_stack(directions)
     strips, second = [], float(sample.n - distinct)

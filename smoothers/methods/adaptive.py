@@ -16,6 +16,7 @@ from smoothers.fit import Fit
 from smoothers.inference.dependence import dependence
 from smoothers.inference.outliers import without_spikes
 from smoothers.selection.learning import MOST_BLENDED_KNOTS, knots_for, learn
+from smoothers.selection.linearising import linearised
 from smoothers.smoother import Smoother
 
 # benchmarks/constants.md measures these.
@@ -56,6 +57,11 @@ class AdaptiveSpline(Smoother):
 
     def __post_init__(self) -> None:
         check_positive("stiffness", self.stiffness)
+        super().__post_init__()
+
+    @property
+    def _is_guarded(self) -> bool:
+        return True
 
     def _engine(self, sample: IndexedSample) -> Engine:
         stiffness, blend = self._chosen(), self.blend or learn(sample).blend
@@ -73,7 +79,7 @@ class AdaptiveSpline(Smoother):
         return Scale(1 / max(min(df, len(sample.design)) - FREE, 0.5), _STIFFEST)
 
     def _adapted_to(self, sample: IndexedSample) -> Self:
-        return replace(self, blend=learn(sample).blend)
+        return replace(self, blend=learn(linearised(self, sample)).blend)
 
     def _own_choice(self, sample: IndexedSample) -> Self | None:
         blend, complete = learn(sample)
@@ -86,15 +92,23 @@ class AdaptiveSpline(Smoother):
         return self if self.blend else self._adapted_to(sample)
 
 
-def smooth(x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Fit[AdaptiveSpline]:
+def smooth(
+    x: ArrayLike,
+    y: ArrayLike,
+    weights: ArrayLike | None = None,
+    family: str = "auto",
+    subject: ArrayLike | None = None,
+) -> Fit[AdaptiveSpline]:
     """A first curve: the adaptive spline, with everything chosen from the data.
 
     It is the curve that a file opens on.
 
     Parameters
     ----------
-    x, y, weights : array_like
-        As for `Sample`.
+    x, y, weights, subject : array_like
+        As for `Sample`. For successes out of a total, y is the share and the weight is the total.
+    family : {"auto", "gaussian", "binomial", "poisson"}
+        Whether y is a measurement, a yes or no, or a count. "auto" tells from its values.
 
     Examples
     --------
@@ -105,4 +119,4 @@ def smooth(x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Fit[
     >>> bool(lower < np.sin(2) < upper)
     True
     """
-    return AdaptiveSpline().fit(x, y, weights)
+    return AdaptiveSpline(family=None if family == "auto" else family).fit(x, y, weights, subject)

@@ -62,6 +62,7 @@ class Loess(Smoother):
     title = "Loess"
     parameter = "span"
     label = "Span"
+    _is_local = True
     settings = (KERNEL, DEGREE, Switch("robust", "Robust to outliers"), WIDEN)
     formula = (
         r"\min_\beta \sum_i K\Big(\frac{x_i-x_0}{h(x_0)}\Big)"
@@ -72,10 +73,16 @@ class Loess(Smoother):
     def __post_init__(self) -> None:
         check_positive("span", self.span)
         super().__post_init__()
+        if self.robust and self.family in ("binomial", "poisson"):
+            raise InputError("A robust fit is for measurements, not for yes/no outcomes or counts.")
+
+    @property
+    def is_robust(self) -> bool:
+        return self.robust
 
     @property
     def linear(self) -> Self:
-        return replace(self, robust=False)
+        return replace(super().linear, robust=False)
 
     @property
     def formulas(self) -> tuple[str, ...]:
@@ -92,6 +99,10 @@ class Loess(Smoother):
             "fit <- predict(model, data.frame(x = at))"
         )
         return with_widening_note(code, self.widen)
+
+    @property
+    def _is_guarded(self) -> bool:
+        return bool(self.widen)
 
     def _engine(self, sample: IndexedSample) -> LocalEngine:
         span = self._chosen()
@@ -118,7 +129,9 @@ class Loess(Smoother):
         return super()._solve(sample)
 
     def _scored(self, sample: IndexedSample) -> IndexedSample:
-        return pseudo_values(sample, self.linear.with_value(None)) if self.robust else sample
+        if not self.robust:
+            return sample
+        return pseudo_values(sample, replace(self, span=None, robust=False, family="gaussian"))
 
     def _details(self, sample: IndexedSample) -> dict[str, float]:
         return {"neighbours": rows_in_span(self._chosen(), sample.n)}

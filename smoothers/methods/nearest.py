@@ -32,6 +32,7 @@ class KNearest(Smoother):
     title = "k nearest neighbours"
     parameter = "k"
     label = "Neighbours k"
+    _is_local = True
     formula = r"\hat f(x_0)=\frac1k\sum_{x_i\in N_k(x_0)} y_i"
 
     def __post_init__(self) -> None:
@@ -40,6 +41,7 @@ class KNearest(Smoother):
             if self.k != int(self.k):
                 raise InputError(f"k is {self.k:g}. It must be a whole number.")
             object.__setattr__(self, "k", int(self.k))
+        super().__post_init__()
 
     def _engine(self, sample: IndexedSample) -> LocalEngine:
         if (k := int(self._chosen())) > sample.n:

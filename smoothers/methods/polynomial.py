@@ -72,6 +72,7 @@ class LocalPolynomial(Smoother):
     parameter = "bandwidth"
     label = "Bandwidth h"
     in_x_units = True
+    _is_local = True
     settings = (KERNEL, DEGREE, WIDEN)
     formula = (
         r"\min_\beta \sum_i K\Big(\frac{x_i-x_0}{h}\Big)"
@@ -117,6 +118,10 @@ class LocalPolynomial(Smoother):
         else:
             return None
         return with_widening_note(code, self.widen)
+
+    @property
+    def _is_guarded(self) -> bool:
+        return bool(self.widen)
 
     def _engine(self, sample: IndexedSample) -> LocalEngine:
         rule = FixedWidth(KERNELS[self.kernel], self._chosen())

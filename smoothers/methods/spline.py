@@ -65,6 +65,7 @@ class SmoothingSpline(Smoother):
             raise InputError(f"spar is {spar!r}. It must lie between {lowest} and {highest}.")
         if knots not in (None, "all") and not (isinstance(knots, Integral) and int(knots) >= 2):
             raise InputError(f'knots is {knots!r}. Use a whole number from 2 up, or "all".')
+        super().__post_init__()
 
     def in_r(self, sample: Sample) -> str:
         spar, knots = self._chosen(), self._knot_count(indexed(sample))

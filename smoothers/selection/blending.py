@@ -68,7 +68,10 @@ def _posterior(
     kept, dropped = expit(odds), expit(-odds)
     misfit = unexplained * beyond + dropped @ (squares / power)[FREE:] + 1e-13 * total + 1e-290
     spare = max(rows - FREE, 1)
-    deviance = spare * np.log(misfit) - log_expit(-odds).sum(axis=1)
+    variance = misfit / spare
+    if sample.dispersion_known:
+        variance[:] = sample.least_variance
+    deviance = spare * np.log(variance) + misfit / variance - log_expit(-odds).sum(axis=1)
     spent = kept.sum(axis=1)
     log_df_step = np.vecdot(kept, dropped) / (FREE + spent) * (odds[1, 0] - odds[0, 0])
     logs = np.log(log_df_step) - deviance / 2
@@ -77,4 +80,4 @@ def _posterior(
     shares /= shares.sum()
     rss = unexplained + (shares @ dropped) ** 2 @ squares[FREE:]
     df = shares @ kept @ power[FREE:] / noise.repeats
-    return _Posterior(spent, shares, log_evidence, rss, df, shares @ misfit / spare)
+    return _Posterior(spent, shares, log_evidence, rss, df, shares @ variance)

@@ -1,6 +1,6 @@
 """Choosing the amount of smoothing, by the default rule, a score or the plug-in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar, cast
 
 from smoothers._base.method import Method
@@ -8,8 +8,10 @@ from smoothers._base.scale import Scale
 from smoothers._engines.indexed import IndexedSample
 from smoothers.errors import check_choice
 from smoothers.inference.dependence import dependence
+from smoothers.inference.outcomes import family_name
 from smoothers.inference.outliers import without_spikes
 from smoothers.sample import Sample, indexed
+from smoothers.selection.linearising import linearised
 from smoothers.selection.scores import first_reach
 from smoothers.selection.search import search
 from smoothers.selection.second_opinion import second_opinion
@@ -78,20 +80,24 @@ def choice_on(
     method: S, sample: IndexedSample, by: str = "auto", is_series: bool = False
 ) -> Choice[S]:
     method = (method.with_switches_set(True) if by == "auto" else method).with_value(None)
-    sample = method._scored(sample)
+    if method.family is None and by == "auto":
+        name = family_name(replace(method, family="auto"), sample)
+        method = method if name == "gaussian" else replace(method, family=name)
+    rows = method._scored(sample)
+    sample = linearised(method, rows)
     if by == "plugin":
         chosen = method.with_value(method._plug_in(sample))
         reason = "Chosen by the Ruppert–Sheather–Wand plug-in rule."
         return Choice(chosen, method._scale(sample, first_reach(sample)), reason)
-    method = method._adapted_to(sample)
+    method = method._adapted_to(rows)
     if by != "auto":
-        return _searched(method, sample, by, f"Chosen for the lowest {RULES[by]}.")
+        return _searched(method, rows, by, f"Chosen for the lowest {RULES[by]}.")
     allowances = _allowances(sample, is_series)
     if own := method._own_choice(sample):
         reason = f"Chosen by restricted likelihood{allowances}."
         choice = Choice(own, method._scale(sample, first_reach(sample)), reason)
     else:
-        choice = _searched(method, sample, by, f"Chosen by corrected GCV{allowances}.")
+        choice = _searched(method, rows, by, f"Chosen by corrected GCV{allowances}.")
     if (value := second_opinion(choice.smoother, sample, choice.scale)) is None:
         return choice
     reason = "Chosen to follow the rows as a whole, since a few of them would decide a score."

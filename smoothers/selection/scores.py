@@ -1,6 +1,7 @@
 """Scores that estimate prediction error, at one smoothing or along a range of them."""
 
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import replace
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,10 +10,14 @@ from smoothers._arrays import Floats, Ints, as_floats
 from smoothers._base.method import Method
 from smoothers._cache import cached, cached_property
 from smoothers._engines.indexed import IndexedSample
-from smoothers._engines.sums.all_rows import EXACT_UP_TO, RowSums, sum_over_rows
+from smoothers._engines.sums.all_rows import EXACT_UP_TO, sum_over_rows
 from smoothers.inference.dependence import dependence
+from smoothers.inference.likelihood import solved
+from smoothers.inference.linear_fit import Scores, scores_from
+from smoothers.inference.outcomes import family_name
 from smoothers.inference.outliers import without_spikes
 from smoothers.sample import Sample, indexed
+from smoothers.selection.linearising import linearised
 
 S = TypeVar("S", bound=Method, covariant=True)
 T = TypeVar("T", bound=Method)
@@ -23,33 +28,10 @@ _SURCHARGE = 0.3  # On GCV's price of 2 per df, because its chance minima are al
 _GUARD_GROWTH = 0.1
 
 
-class Scores(NamedTuple):
-    """One smoothing's scores, as the choice and the score curves use them.
-
-    Attributes
-    ----------
-    df : float
-        tr S.
-    training : float
-        RSS / n.
-    loocv : float
-        As `Fit.loocv`, but without any lone row far from the rest, which would decide it.
-    gcv : float
-        As `Fit.gcv`.
-    """
-
-    df: float
-    training: float
-    loocv: float
-    gcv: float
-
-
-def scores_from(sums: RowSums) -> Scores:
-    return Scores(sums.df, sums.rss / sums.sample.n, sums.loocv, sums.gcv)
-
-
 @cached(size=4096)
 def scores(sample: IndexedSample, method: Method) -> Scores:
+    if family_name(method, sample) != "gaussian":
+        return solved(method, sample).scores
     return scores_from(sum_over_rows(method._engine(sample), sample, with_norm=False))
 
 
@@ -113,13 +95,18 @@ class ScoreCurve(Generic[S]):
 
         R is the noise's correlation matrix. Lone outliers are tamed, and interpolation costs more.
         """
-        tamed, _ = without_spikes(self._sample)
-        curve = self if tamed is self._sample else ScoreCurve(self.smoother, tamed, self.values)
+        tamed, _ = without_spikes(linearised(self.smoother, self._sample))
+        plain = replace(self.smoother, family=None)
+        curve = self if tamed is self._sample else ScoreCurve(plain, tamed, self.values)
         noise, df = dependence(tamed), curve.df
         spent = noise.inflation(len(tamed.design) / df) * df / tamed.n
         with np.errstate(invalid="ignore", divide="ignore"):
             price = _SURCHARGE * spent - 2 * np.log1p(-spent)
-            return _penalised(curve.training, price + _guard(df, tamed.n / noise.repeats))
+            score = _penalised(curve.training, price + _guard(df, tamed.n / noise.repeats))
+        if family_name(self.smoother, self._sample) == "gaussian":
+            return score
+        # The working sample's units are not the deviance's, so line the two up at the best fit.
+        return score * self.gcv[score.argmin()] / score.min()
 
     def minima(self, score: str) -> Ints:
         """The places in `values` of a score's local minima, lowest first, without mere jitter.
@@ -157,7 +144,8 @@ def _penalised(training: Floats, log_penalty: Floats) -> Floats:
 
 def first_reach(sample: IndexedSample) -> float:
     """The df up to which a scan starts out: all of them, where that is cheap."""
-    return 2 * len(sample.design) if len(sample.design) <= EXACT_UP_TO else _FIRST_REACH
+    reach = 2 * len(sample.design) if len(sample.design) <= EXACT_UP_TO else _FIRST_REACH
+    return min(reach, sample.most_df)
 
 
 def score_curve(smoother: T, sample: Sample, values: ArrayLike | None = None) -> ScoreCurve[T]:
@@ -180,5 +168,6 @@ def score_curve(smoother: T, sample: Sample, values: ArrayLike | None = None) ->
     """
     scored = smoother._scored(indexed(sample))
     if values is None:
-        values = smoother._scale(scored, first_reach(scored)).grid()
+        working = linearised(smoother, scored)
+        values = smoother._scale(working, first_reach(working)).grid()
     return ScoreCurve(smoother, scored, as_floats(values, "values").reshape(-1))

@@ -1,5 +1,6 @@
 """The search for the smoothing that a score favours."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.sums.all_rows import EXACT_UP_TO
 from smoothers.inference.dependence import dependence
 from smoothers.inference.outliers import without_spikes
+from smoothers.selection.linearising import linearised
 from smoothers.selection.scores import ScoreCurve, first_reach, scores
 
 # These bound the work.
@@ -32,17 +34,25 @@ class Found(NamedTuple):
 
 
 def search(smoother: Method, sample: IndexedSample, by: str) -> Found:
-    grid, scale = _scan(smoother, sample, by)
+    working = linearised(smoother, sample)
+    grid, scale = _scan(
+        smoother if working is sample else replace(smoother, family=None), working, by
+    )
+    if working is not sample and by != "auto":  # The scan has only found the range.
+        grid = ScoreCurve(
+            replace(grid.smoother, family=smoother.family), sample, np.array(scale.grid())
+        )
     curve = _refine(grid, scale, by)
     best = _lowest(curve, by)
     end = {0: "rough", len(curve.values) - 1: "smooth"}.get(best, "")
     value = float(curve.values[best])
     if by == "auto" and not end:
         value = _middle_of_valley(curve, scale)
-    unresolved = len(sample.design) > _SEARCHED_IN_FULL and (
+    unresolved = len(working.design) > _SEARCHED_IN_FULL and (
         _heights(curve, by)[best] > _FAR_ABOVE * _floor(curve, by)
     )
-    return Found(curve.smoother.with_value(value), scale, end, bool(unresolved))
+    chosen = replace(curve.smoother.with_value(value), family=smoother.family)
+    return Found(chosen, scale, end, bool(unresolved))
 
 
 def _heights(curve: ScoreCurve, by: str) -> Floats:
@@ -61,7 +71,7 @@ def _lowest(curve: ScoreCurve, by: str) -> int:
 def _scan(smoother: Method, sample: IndexedSample, by: str) -> tuple[ScoreCurve, Scale]:
     """Scan a grid, and go on to rougher fits, or more knots, while those might score better."""
     reach, most, needed, candidate = first_reach(sample), _USUAL_REACH, 0.0, smoother
-    rounds = {}
+    rounds, furthest = {}, min(2 * len(sample.design), sample.most_df)
     while True:
         scale = candidate._scale(sample, reach)
         curve = _contenders(ScoreCurve(candidate, sample, np.array(scale.grid())), by)
@@ -71,7 +81,7 @@ def _scan(smoother: Method, sample: IndexedSample, by: str) -> tuple[ScoreCurve,
         if height > _FAR_ABOVE * floor and len(sample.design) <= _SEARCHED_IN_FULL:
             most = 2 * len(sample.design)
         wanting = best == 0 or height > floor
-        further = max(reach, min(4 * reach, most, 2 * len(sample.design))) if wanting else reach
+        further = max(reach, min(4 * reach, most, furthest)) if wanting else reach
         needed = max(needed, min(curve.df[0], reach) if wanting else curve.df[best])
         roomier = smoother._with_room(sample, needed)
         if (further, roomier) == (reach, candidate):

@@ -15,7 +15,7 @@ from smoothers._engines.local.solve import Frame, Tables, polynomial, solve
 from smoothers._engines.local.windows import Window, WindowRule
 from smoothers._engines.tree import Summand
 
-_POINTS_PER_PASS = 2048
+POINTS_PER_PASS = 2048
 _GAUSSIAN_VISIBLE = 3  # In bandwidths.
 
 
@@ -43,7 +43,7 @@ class LocalEngine:
     ) -> Evaluation:
         # Running totals would lose light rows beside heavy ones, so serve equal weights only.
         if self.smoothness.steps and self.degree == derivative == 0 and not self.sample.weighted:
-            return running_mean(self.sample, at, self._frame(at).window, sums, squares)
+            return running_mean(self.sample, at, self.frame(at).window, sums, squares)
         # A local mean has no slope of its own, so a local line in the same window gives it.
         engine = replace(self, degree=1) if derivative and self.degree == 0 else self
         return engine._solve(at, sums, squares, derivative=derivative)[0]
@@ -52,19 +52,19 @@ class LocalEngine:
         return self._solve(self.sample.design.x[places], [summand], without_own=True)[0].sums[0]
 
     def shape(self, x0: Floats, x: Floats) -> Floats:
-        frame = self._frame(x0)
+        frame = self.frame(x0)
         return _shape(frame, self._solve(x0, [])[1], frame.measure(x))
 
     def reach(self, at: Floats) -> Floats:
-        window = self._frame(at).window
+        window = self.frame(at).window
         return window.reach if window.kernel.compact else np.full(len(at), np.inf)
 
     def unsupported(self, at: Floats) -> Bools:
-        frame = self._frame(at)
+        frame = self.frame(at)
         return np.abs(frame.x0) * frame.window.radius > _visible_reach(frame.window)
 
     def neighbourhood(self, x0: float) -> Neighbourhood:
-        window = self._frame(np.array([x0])).window
+        window = self.frame(np.array([x0])).window
         return Neighbourhood(float(_visible_reach(window)[0]), "Raw kernel")
 
     def raw_kernel(self, x0: float, x: Floats) -> Floats:
@@ -83,8 +83,8 @@ class LocalEngine:
         degree = (2, 2, 4, 5)[self.degree]
         return replace(self, rule=self.rule.for_degree(degree), degree=degree)
 
-    def _frame(self, x0: Floats, without_own: bool = False) -> Frame:
-        if len(x0) > _POINTS_PER_PASS:
+    def frame(self, x0: Floats, without_own: bool = False) -> Frame:
+        if len(x0) > POINTS_PER_PASS:
             return self._new_frame(x0, without_own)
         return self._recent_frame(x0.astype(float, copy=False).tobytes(), without_own)
 
@@ -114,9 +114,9 @@ class LocalEngine:
         tables = Tables(design.tree.x, weight, summands[: len(sums)], summands[len(sums) :])
         totals, coefficients = np.empty((len(summands), len(at))), np.empty((size, len(at)))
         own, rank = np.empty(len(at)), np.empty(len(at), np.intp)
-        for start in range(0, len(at), _POINTS_PER_PASS):
-            batch = slice(start, start + _POINTS_PER_PASS)
-            frame = self._frame(at[batch], without_own)
+        for start in range(0, len(at), POINTS_PER_PASS):
+            batch = slice(start, start + POINTS_PER_PASS)
+            frame = self.frame(at[batch], without_own)
             slots = cover(design, at[batch], frame.window, self.degree, without_own)
             v = frame.x0 if evaluate_at is None else frame.measure(evaluate_at[batch, None])[:, 0]
             target, without = frame.target(v, size, derivative), at[batch] if without_own else None

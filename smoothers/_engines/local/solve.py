@@ -1,6 +1,6 @@
 """Weighted least squares in many windows at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from smoothers._arrays import Floats, Ints
 from smoothers._engines.local.windows import Window
+from smoothers._engines.tree import BLOCK
 from smoothers._pauses import pause
 
 # Larger temporaries leave the cache, and cost a page fault each time that they are allocated.
@@ -70,31 +71,37 @@ def solve(
     found = Solution(
         np.empty((len(summands), len(slots))), np.empty_like(target), np.empty(len(slots), np.intp)
     )
-    used = np.count_nonzero(slots, axis=1)
-    waiting = np.argsort(-used, kind="stable")  # Points with as many blocks need no padding.
-    while len(waiting):
-        pause()
-        width = max(used[waiting[0]], 1)
-        step = 1 + _AMOUNTS_AT_ONCE // (width * tables.x.shape[1])
-        part, waiting = waiting[:step], waiting[step:]
-        blocks, local = slots[part, -width:], frame.part(part)
-        x, weight = _gather(tables.x, blocks), _gather(tables.weight, blocks)
+    for part, blocks in in_parts(slots):
+        local = frame.part(part)
+        x, weight = gather(tables.x, blocks), gather(tables.weight, blocks)
         v = local.measure(x)
         shape = local.kernel(v)
         if without is not None:
             shape[x == without[part, None]] = 0
-        coefficients, found.rank[part] = _least_squares(shape * weight, v, target[:, part])
+        coefficients, found.rank[part] = least_squares(shape * weight, v, target[:, part])
         found.coefficients[:, part] = coefficients
         shape *= polynomial(coefficients, v)
         for row, table in enumerate(summands):
             if row == len(tables.sums):
                 shape *= shape
-            amounts = weight if table is tables.weight else _gather(table, blocks)
+            amounts = weight if table is tables.weight else gather(table, blocks)
             found.totals[row, part] = np.vecdot(shape, amounts)
     return found
 
 
-def _gather(table: Floats, blocks: Ints) -> Floats:
+def in_parts(slots: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """A few points at a time, with their blocks. Points with as many blocks need no padding."""
+    used = np.count_nonzero(slots, axis=1)
+    waiting = np.argsort(-used, kind="stable")
+    while len(waiting):
+        pause()
+        width = max(used[waiting[0]], 1)
+        step = 1 + _AMOUNTS_AT_ONCE // (width * BLOCK)
+        part, waiting = waiting[:step], waiting[step:]
+        yield part, slots[part, -width:]
+
+
+def gather(table: Floats, blocks: Ints) -> Floats:
     return table.take(blocks, axis=0).reshape(len(blocks), -1)
 
 
@@ -110,7 +117,7 @@ def polynomial(coefficients: Floats, v: Floats) -> Floats:
     return values
 
 
-def _least_squares(weights: Floats, v: Floats, target: Floats) -> tuple[Floats, Ints]:
+def least_squares(weights: Floats, v: Floats, target: Floats) -> tuple[Floats, Ints]:
     """Solve (XᵀWX) a = target per row, stopping at the first power that the rows cannot carry."""
     size = len(target)
     moments = np.empty((2 * size - 1, len(v)))

@@ -15,7 +15,7 @@ def exact_sums(engine: Engine, sample: IndexedSample, places: Ints, values: Valu
     mean, within = sample.means[places], sample.spread_within[places]
     rss = within + weight * (mean - values.fit) ** 2
     spare = 1 - weight / rows * values.cv_leverage
-    if sample.weighted and sample.design.tied:
+    if sample.uneven_ties:
         press = _press_by_row(sample, places, values)
     else:
         press = (within + weight * (mean - values.cv_fit) ** 2) / np.maximum(spare, 1e-12) ** 2
