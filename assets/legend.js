@@ -4,6 +4,7 @@
     circle: "M2,6a4,4 0 1 0 8,0a4,4 0 1 0 -8,0",
     square: "M2,2h8v8h-8z",
     diamond: "M6,1l5,5l-5,5l-5,-5z",
+    line: "M6,1v10",
     x: "M2,4l2,-2l6,6l-2,2zM8,2l2,2l-6,6l-2,-2z",
   };
 

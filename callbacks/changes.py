@@ -29,13 +29,16 @@ from smoothers.data import TRUTHS, Recipe, number_or_date
 
 _SMOOTHING = ("smooth", "df", *SIZED_TO_THE_DATA)
 _ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")
-_COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page")
-_DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool")
+_COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page", "means")
+_DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool", "family")
 # What stops making sense when a key changes.
 _RESETS: dict[str, tuple[str, ...]] = {
     "data": _DATA,
     "x": (*_SMOOTHING, *_ON_THE_PLOT, "x0", "logx"),
-    "y": ("exclude", "edits", "yrange"),
+    "y": ("exclude", "edits", "yrange", "yes", "total", "means"),
+    "yes": ("exclude", "edits", "yrange"),
+    "total": ("exclude", "edits", "yrange"),
+    "family": ("yrange",),
     "logx": (*_SMOOTHING, "xrange", "x0"),
     "logy": ("yrange",),
     **dict.fromkeys(("n", "seed", "spread"), ("exclude", "edits")),
@@ -114,6 +117,16 @@ def _with_switches_kept(scene: Scene, state: State) -> State:
     return state.but(**dict.fromkeys(unset, True))
 
 
+def _with_family_kept(before: State, state: State) -> State:
+    """A file's y goes on being recognised, whatever the smoothing. A new y is recognised afresh."""
+    if state.data not in OWN_DATA or state.data != before.data:
+        return state
+    was_recognised = before.family is None and before.automatic and before.by == "auto"
+    leaves_default = was_recognised and not (state.automatic and state.by == "auto")
+    is_new = (state.y, state.total, state.sheet) != (before.y, before.total, before.sheet)
+    return state.but(family="auto") if leaves_default or is_new else state
+
+
 def _data(scene: Scene, key: Any) -> State:
     """A simulation's noise says nothing of the noise in other data."""
     state = with_key(scene.state, "data", key)
@@ -182,7 +195,8 @@ def _types(scene: Scene, pairs: Any) -> State:
     state = with_key(scene.state, "type", pairs)
     changed = {pair.rpartition(":")[0] for pair in set(state.type) ^ set(scene.state.type)}
     source = scene.but(type=state.type).source
-    allowed = {"x": source.numbers_and_dates, "y": source.numbers, "weight": source.numbers}
+    allowed = {"x": source.numbers_and_dates, "y": source.outcomes}
+    allowed |= {"weight": source.numbers, "total": source.numbers}
     state = reset(state, *(key for key in allowed if state.get(key) not in allowed[key]))
     return reset(state, "keep", "drop", "low", "high") if state.filter in changed else state
 
@@ -247,4 +261,4 @@ def changed(scene: Scene, name: str, value: Any) -> State:
         raise
     except (ValueError, TypeError) as error:  # From a parser, on a value that no control sends.
         raise InputError(f"{name} cannot be {value!r:.40}: {error}.") from None
-    return checked(_with_switches_kept(scene, state))[0]
+    return checked(_with_family_kept(scene.state, _with_switches_kept(scene, state)))[0]

@@ -23,7 +23,7 @@ _MOVES = ("open", "turn", "upload", "data", "view")
 # The keys of a link that can be wrong for the data, though each is within its own bounds.
 _DROPPABLE = (
     *("smooth", "df", "by", *SIZED_TO_THE_DATA, "exclude", "edits", "xrange", "yrange", "x0"),
-    *("weight", "group", "filter", "logx", "logy", "x", "y"),
+    *("family", "total", "weight", "group", "filter", "logx", "logy", "x", "y"),
 )
 
 

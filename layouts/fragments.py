@@ -16,19 +16,22 @@ from typing import Any, Literal, TypedDict
 from dash import html
 
 from layouts.controls import CONTROLS
+from layouts.controls.outcome import totals_for
 from layouts.lessons.display import step_text
 from layouts.lessons.reading import current_step
 from layouts.panels.panel import Chart, Readout
 from layouts.panels.views import part_of
-from layouts.plotting.elements import button
+from layouts.plotting.elements import button, notes
 from layouts.plotting.text import figure
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA
+from layouts.state.model import OnlyForMeasurements
 from layouts.state.source import changes_for, read_options
-from smoothers import InputError
+from smoothers import FAMILIES, InputError
 from smoothers.data import TRUTHS, skewed_axes
 
 Fragments = dict[str, Any]
+_SAYS_TOTAL = re.compile(r"(?i)total|trials|attempts|tested|^(n|size)$")
 _PRESENTED = ["method", "kernel", "degree", "smoothing", "typed", "automatic"]
 
 
@@ -56,11 +59,23 @@ class Arrangement(TypedDict):
 
 def panel_fragments(scene: Scene) -> Fragments:
     part = part_of(scene.state)
-    return _arranged({panel.name: panel.draw(scene) for panel in part.panels}, part.grid)
+    drawn: dict[str, Chart | Readout] = {}
+    said = set()
+    for panel in part.panels:
+        try:
+            drawn[panel.name] = panel.draw(scene)
+        except OnlyForMeasurements as reason:
+            if not drawn:  # The rest of the view rests on its first panel.
+                way = button("Treat y as a measurement", {"family": "gaussian"})
+                return notice_fragments(f"{reason} ", way)
+            drawn[panel.name] = [] if str(reason) in said else [notes([str(reason)])]
+            said.add(str(reason))
+    return _arranged(drawn, part.grid)
 
 
-def notice_fragments(problem: str) -> Fragments:
-    return _arranged({"notice": [html.P(problem, className="notice")]}, '"notice" 1fr / 1fr')
+def notice_fragments(problem: str, *ways_out: Any) -> Fragments:
+    words = html.P([problem, *ways_out] if ways_out else problem, className="notice")
+    return _arranged({"notice": [words]}, '"notice" 1fr / 1fr')
 
 
 def _arranged(panels: dict[str, Chart | Readout], grid: str) -> Fragments:
@@ -115,6 +130,7 @@ def _page(scene: Scene) -> Page:
         "real": state.data not in TRUTHS,
         "upload": state.data == "upload",
         "reading": state.data in OWN_DATA and state.view == "table",
+        "curve": state.view == "fit",
         "play": "play" in part_of(state).controls,
         "zoomed": bool(state.xrange or state.yrange),
         "excluded": bool(state.exclude),
@@ -145,13 +161,22 @@ def _details(scene: Scene) -> str:
 def _offers(scene: Scene) -> Iterator[Any]:
     """Other ways to read or show the columns in use, each one click away."""
     source, recipe = scene.source, scene.source.recipe(scene.state)
-    in_use = (None, recipe.x, recipe.y, recipe.weight, recipe.group, recipe.filter)
+    in_use = (None, recipe.x, recipe.y, recipe.total, recipe.weight, recipe.group, recipe.filter)
     for offer in source.table.offers if source.table else ():
         if offer.column in in_use:
             changes = changes_for(offer.options, read_options(scene.state))
             yield html.P([offer.message, button(offer.label, changes)])
     if scene.state.data in OWN_DATA and scene.state.view == "fit":
+        yield from _offer_of_a_total(scene)
         yield from _offer_of_logs(scene)
+
+
+def _offer_of_a_total(scene: Scene) -> Iterator[Any]:
+    if scene.state.total is None and scene.state.family not in FAMILIES:
+        for name in filter(_SAYS_TOTAL.search, totals_for(scene)[:5]):
+            words = f"“{scene.y_name}” could be a number out of “{name}”."
+            yield html.P([words, button("Fit it as a share", {"total": name})])
+            return
 
 
 def _offer_of_logs(scene: Scene) -> Iterator[Any]:

@@ -7,6 +7,8 @@ from dash import dcc, html
 
 from layouts.controls.control import Control
 from layouts.controls.data import DATA, READING, ROWS, SAMPLE
+from layouts.controls.outcome import OUTCOME
+from layouts.controls.overlays import OVERLAYS
 from layouts.controls.smoother import OPTIONS, SMOOTHER
 from layouts.controls.toolbar import PROBE, TOOLBAR
 from layouts.lessons.display import lesson_menu
@@ -69,11 +71,17 @@ def _sidebar() -> html.Aside:
         html.Ul(id="files", **attributes(aria_label="Your other files")),
         html.P(id="about"),
         *_built(DATA[1:]),
+        *_built(OUTCOME),
         _fold("Rows and noise", _built(SAMPLE), **_when("simulated")),
         _fold("Filter, groups and scales", _built(ROWS), **_when("real")),
         _fold("How the file is read", _built(READING), open=True, **_when("reading")),
     ]
-    smoother = [*_built(SMOOTHER), html.P(id="details"), _fold("Choice and band", _built(OPTIONS))]
+    smoother = [
+        *_built(SMOOTHER),
+        html.P(id="details"),
+        _fold("Choice and band", _built(OPTIONS)),
+        _fold("Add to the plot", _built(OVERLAYS), **_when("curve")),
+    ]
     sections = [html.Section(data), html.Section(smoother)]
     return html.Aside(sections, **attributes(aria_label="Controls"))
 

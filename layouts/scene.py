@@ -11,10 +11,18 @@ from layouts.plotting.text import duration, figure, rounded_within
 from layouts.state.keys import State
 from layouts.state.model import Model, Supply
 from smoothers import InputError, Sample
-from smoothers.analysis import EquivalentKernel, Floats, cached, cached_property, points_across
+from smoothers.analysis import (
+    EquivalentKernel,
+    Floats,
+    binned_means,
+    cached,
+    cached_property,
+    points_across,
+)
 from smoothers.data import Dataset, ReadOptions, in_standard_form
 
 _FURTHEST = 1e6  # In ranges of x.
+_RARE = 0.3
 
 
 class Scene(Model):
@@ -45,11 +53,20 @@ class Scene(Model):
             self._near_enough(end)
         return axis.padded(0.015, 0.015).showing(self.state.xrange)
 
+    @property
+    def y_name(self) -> str:
+        dataset, recipe = self.dataset, self.dataset.recipe
+        if recipe.total:
+            return f"{recipe.y} / {recipe.total}"
+        return f"{recipe.y} = {dataset.answers[0]}" if dataset.answers else recipe.y
+
     @cached_property
     def y_axis(self) -> Axis:
         dataset = self.unedited.dataset
         low, high = _ends_of_y(dataset)
-        axis = Axis(dataset.recipe.y, low, high, "log" if self.state.logy else "linear")
+        if self.family == "binomial" and dataset.is_yes_no:
+            low, high = _chances_worth_showing(dataset)
+        axis = Axis(self.y_name, low, high, "log" if self.state.logy else "linear")
         axis, edited = axis.padded(0.07, 0.07), [y for edit in self.state.edits for y in edit[2:3]]
         if not all(axis.low <= y <= axis.high for y in edited):
             axis = axis.showing((min(low, *edited), max(high, *edited))).padded(0.07, 0.07)
@@ -129,6 +146,15 @@ class Scene(Model):
 def _ends_of_y(dataset: Dataset) -> tuple[float, float]:
     used = dataset.y[dataset.used]
     return float(used.min()), float(used.max())
+
+
+def _chances_worth_showing(dataset: Dataset) -> tuple[float, float]:
+    """From 0 to 1, unless one outcome is so rare that its curve would be lost along an edge."""
+    means = [binned_means(series.sample, "binomial") for series in dataset.series]
+    most, least = max(one.upper.max() for one in means), min(one.lower.min() for one in means)
+    if min(most, 1 - least) > _RARE:
+        return 0, 1
+    return (0, 1.25 * most) if most <= _RARE else (1 - 1.25 * (1 - least), 1)
 
 
 @cached()

@@ -61,7 +61,34 @@ def _poisson_deviance(y: Floats, mean: Floats) -> Floats:
 
 GAUSSIAN = Family("Measurement", "y", _same, _same, np.ones_like, _squared_error)
 BINOMIAL = Family(
-    "Yes/no, or a share", "log odds", logit, expit, _binomial_variance, _binomial_deviance, 0, 1
+    "Yes/no or share", "log odds", logit, expit, _binomial_variance, _binomial_deviance, 0, 1
 )
 POISSON = Family("Count", "log mean", np.log, np.exp, _same, _poisson_deviance, 0)
 FAMILIES = {"gaussian": GAUSSIAN, "binomial": BINOMIAL, "poisson": POISSON}
+
+_FEWEST_COUNTS = 20  # Fewer whole numbers are more often an exercise than a count.
+_SMALL_COUNT = 3
+
+
+def are_whole(values: Floats) -> bool:
+    # The first few usually settle it.
+    return all(np.abs(part - part.round()).max() < 1e-6 for part in (values[:100], values))
+
+
+def are_totals(weights: Floats) -> bool:
+    return weights.max() > 1 and are_whole(weights)
+
+
+def recognised(y: Floats, weights: Floats) -> str:
+    """Counts are told from other whole numbers, such as ages or wages, by their zeros and ones."""
+    lowest, highest = y.min(), y.max()
+    if lowest < 0 or lowest == highest:
+        return "gaussian"
+    if highest <= 1:
+        is_binomial = are_whole(y) or (are_totals(weights) and are_whole(y * weights))
+        return "binomial" if is_binomial else "gaussian"
+    may_count = lowest == 0 and len(y) >= _FEWEST_COUNTS and are_whole(y)
+    if not may_count or y[y > 0].min() > _SMALL_COUNT:
+        return "gaussian"
+    repeats = len(np.unique(y[:1000])) < len(y[:1000])  # Unlike row numbers.
+    return "poisson" if repeats else "gaussian"

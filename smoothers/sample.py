@@ -11,6 +11,7 @@ from smoothers._arrays import Floats, Ints, as_dates, as_floats, holds_dates
 from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.design import Design
 from smoothers._engines.indexed import IndexedSample
+from smoothers._yes_no import yes_or_no
 from smoothers.errors import InputError
 
 
@@ -24,7 +25,8 @@ class Sample:
     x : array_like
         Numbers, or dates, which count in days since 1970.
     y : array_like
-        Numbers. A row whose x or y is missing is left out.
+        Numbers, or text with two values, such as yes and no. A row whose x or y is missing is
+        left out.
     weights : array_like, optional
         Precisions: a row of weight 2 has half the noise variance. They are rescaled to average
         one. A row whose weight is zero or missing is left out.
@@ -58,7 +60,7 @@ class Sample:
     ) -> None:
         self.dated = holds_dates(x)
         all_x = _column(x, "x")
-        all_y = _column(y, "y", len(all_x))
+        all_y = _column(_as_numbers(y), "y", len(all_x))
         usable = ~(np.isnan(all_x) | np.isnan(all_y))
         all_weights = None if weights is None else _column(weights, "weights", len(all_x))
         if all_weights is not None:
@@ -100,6 +102,11 @@ class Sample:
     def weights(self) -> Floats:
         """Their weights, in the same order. They average one."""
         return self._indexed.weights
+
+    @property
+    def family(self) -> str:
+        """What y looks like: "gaussian", "binomial" or "poisson"."""
+        return self._indexed.family
 
     @property
     def n_distinct(self) -> int:
@@ -184,6 +191,15 @@ def _column(values: ArrayLike, name: str, length: int | None = None) -> Floats:
     if length is not None and len(column) != length:
         raise InputError(f"x has {length} rows but {name} has {len(column)}. They must be equal.")
     return column
+
+
+def _as_numbers(y: ArrayLike) -> ArrayLike:
+    try:
+        return as_floats(y, "y")
+    except InputError:
+        if np.ndim(np.asarray(y, object)) != 1 or not (answers := yes_or_no(y)):
+            raise
+    return answers.values
 
 
 def _subject_codes(subject: ArrayLike, length: int, order: Ints) -> Ints:

@@ -13,6 +13,7 @@ from smoothers.families import FAMILIES
 from smoothers.fit import Fit
 from smoothers.inference.likelihood import solved
 from smoothers.inference.linear_fit import LinearFit
+from smoothers.inference.outcomes import family_name
 from smoothers.sample import Sample, indexed
 from smoothers.selection.rules import choose
 
@@ -126,6 +127,10 @@ class Smoother(Method):
         str or None
             Code that leaves the curve at the points `at` in `fit`; None if R lacks the method.
         """
+        is_least_squares = family_name(self, indexed(sample)) == "gaussian"
+        return self._in_r(sample) if is_least_squares else None
+
+    def _in_r(self, sample: Sample) -> str | None:
         return None
 
 

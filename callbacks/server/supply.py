@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -42,7 +43,8 @@ class _Example:
         one = EXAMPLES[self.key]
         code = f"from smoothers.data import EXAMPLES\n\nframe = EXAMPLES[{self.key!r}].frame()"
         about = f"{one.description} {one.credit}. Licence: {one.licence}."
-        return Source(one.title, one.frame(), one.x, one.y, code, about, truth=one.truth)
+        known: dict[str, Any] = {"truth": one.truth, "family": one.family}
+        return Source(one.title, one.frame(), one.x, one.y, code, about, **known)
 
 
 @dataclass(frozen=True)

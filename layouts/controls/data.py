@@ -26,6 +26,10 @@ def _own(scene: Scene) -> bool:
     return scene.state.data in OWN_DATA
 
 
+def _may_log_y(scene: Scene) -> bool:
+    return scene.state.logy or not (_simulated(scene) or scene.dataset.is_yes_no)
+
+
 def _as_read(scene: Scene) -> ReadOptions:
     """The reader's options as it resolved them; unknown if it could not read the file."""
     try:
@@ -107,7 +111,7 @@ DATA = (
         "y",
         "y",
         "menu",
-        lambda s: _columns(s.source.numbers),
+        lambda s: _columns(s.source.outcomes),
         _own,
         lambda s: s.state.y or s.source.y,
     ),
@@ -153,7 +157,7 @@ ROWS = (
         "switch",
         when=lambda s: not _simulated(s) and (s.state.x or s.source.x) in s.source.numbers,
     ),
-    Control("logy", "Log y", "switch", when=lambda s: not _simulated(s)),
+    Control("logy", "Log y", "switch", when=_may_log_y),
     Control(
         "truth",
         "Known truth",

@@ -34,7 +34,7 @@ def _curve(scene: Scene) -> pd.DataFrame:
         x = _curve_points(group)
         values = [group.fit.predict(x), *layers.band_at(group, x)]
         band = layers.band_name(scene)
-        names = [scene.x_axis.title, f"fitted {recipe.y}", f"lower {band}", f"upper {band}"]
+        names = [scene.x_axis.title, f"fitted {scene.y_name}", f"lower {band}", f"upper {band}"]
         columns = [scene.x_axis.shown(x), *map(scene.y_axis.shown, values)]
         part = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
         if recipe.group:
@@ -49,7 +49,8 @@ def _as_written(scene: Scene) -> pd.DataFrame:
     if source.path is None:
         return source.frame
     frame = read_table(source.path, read_options(scene.state), as_written=True).frame
-    for name in filter(None, (recipe.x, recipe.y, recipe.weight)):
+    y = None if scene.dataset.answers else recipe.y
+    for name in filter(None, (recipe.x, y, recipe.weight, recipe.total)):
         frame[name] = source.frame[name]
     return frame
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from layouts.panels import layers
+from layouts.panels.means import draw_means
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.axis import Axis
 from layouts.plotting.elements import keyed, notes, table
@@ -141,7 +142,10 @@ def _error_axes(scene: Scene) -> tuple[Axis, Axis]:
 def fits(scene: Scene) -> Chart:
     plot, x = layers.data_plot(scene), scene.grid(251)
     layers.draw_points(scene, plot, opacity=0.3)
-    plot.layer("truth").line(x, scene.experiment.truth(x), "ink", scene.truth_name, 7, opacity=0.18)
+    draw_means(scene, plot)
+    if scene.family == "gaussian":
+        truth = scene.experiment.truth(x)
+        plot.layer("truth").line(x, truth, "ink", scene.truth_name, 7, opacity=0.18)
     for rival in _rivals(scene):
         rival.draw(plot, x, rival.fit.predict(x), named=True)
     layers.draw_probe(scene, plot)
@@ -184,13 +188,15 @@ def bias(scene: Scene) -> Chart:
 
 @panel("rival-figures")
 def figures(scene: Scene) -> Readout:
-    risk = "True risk" if scene.truth else "Risk (pilot)"
     rows = [
         [keyed(scene.style, one.place, one.name), _smoothing(one), *_scores(scene, one.fit)]
         for one in _rivals(scene)
     ]
-    header = ["Curve", "Smoothing", "df", "LOOCV", "GCV", risk]
-    sentences = [_in_common(scene), _why_unequal(scene), layers.truth_note(scene)]
+    header = ["Curve", "Smoothing", "df", "LOOCV", "GCV"]
+    sentences = [_in_common(scene), _why_unequal(scene)]
+    if scene.family == "gaussian":
+        header.append("True risk" if scene.truth else "Risk (pilot)")
+        sentences.append(layers.truth_note(scene))
     return [table(header, rows), notes(sentences)]
 
 
@@ -229,7 +235,9 @@ def _smoothing(rival: _Rival) -> str:
 
 
 def _scores(scene: Scene, fit: Fit) -> list[str]:
+    has_risk = scene.family == "gaussian"
     if scene.defers_slow_figures:
-        return ["…", "…", "…", "…"]
-    scores, risk = fit_scores(fit), scene.experiment.averaged(fit.smoother).risk
-    return [_df_text(fit.df), *map(scene.score_text, (scores.loocv, scores.gcv, risk))]
+        return ["…"] * (4 if has_risk else 3)
+    scores = fit_scores(fit)
+    risk = [scene.experiment.averaged(fit.smoother).risk] if has_risk else []
+    return [_df_text(fit.df), *map(scene.score_text, (scores.loocv, scores.gcv, *risk))]

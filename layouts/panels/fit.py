@@ -4,6 +4,7 @@ import numpy as np
 from dash import html
 
 from layouts.panels import layers
+from layouts.panels.means import draw_means, draw_rare_rows
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.elements import notes, tiles
 from layouts.plotting.layer import Colour
@@ -12,6 +13,7 @@ from layouts.plotting.points import MOST_POINTS
 from layouts.plotting.style import dash_of
 from layouts.plotting.text import figure
 from layouts.scene import Scene
+from smoothers import FAMILIES
 from smoothers.analysis import Floats, fit_scores
 
 _KERNEL_FORMULA = r"""Every method here is a weighted sum of the $y_i$:
@@ -20,6 +22,13 @@ $$\hat f(x_0)=\sum_i l_i(x_0)\,y_i,\qquad \sum_i l_i(x_0)=1$$
 
 Once the smoothing is set, the weights $l_i(x_0)$ depend on the $x_i$ alone. They are the
 *equivalent kernel*."""
+_BY_LIKELIHOOD = """
+
+Here the curve is fitted as the {scale}, and the deviance takes the place of each squared error."""
+_FAMILY_NOTES = {
+    "binomial": "y is taken as yes or no, so the curve is a chance, between 0 and 1.",
+    "poisson": "y is taken as a count, so the curve stays above 0.",
+}
 _TOOL_CAPTIONS = {
     "zoom": "Drag a box to zoom in; double-click to zoom out.",
     "exclude": "Drag a box round points to leave them out, or to bring them back.",
@@ -55,6 +64,8 @@ def for_paper(scene: Scene) -> Chart:
 
 def _chart(scene: Scene, plot: Plot, caption: str) -> Chart:
     formulas = "\n\n".join(f"$${formula}$$" for formula in scene.smoother.formulas)
+    if scene.family != "gaussian":
+        formulas += _BY_LIKELIHOOD.format(scale=FAMILIES[scene.family].scale)
     return Chart(scene.smoother.name, _TOOL_CAPTIONS.get(scene.state.tool, caption), plot, formulas)
 
 
@@ -76,6 +87,8 @@ def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
     _draw_band(scene, plot, x, "fit")
     layers.draw_points(scene, plot, weights=scene.kernel.weights if shaded else None)
     _draw_down_weighted(scene, plot)
+    draw_rare_rows(scene, plot)
+    draw_means(scene, plot)
     if scene.truth:
         layers.draw_truth(scene, plot, x[::2])
     layers.draw_curve(plot, scene.fit, x)
@@ -83,6 +96,8 @@ def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
 
 def _draw_group(group: Scene, plot: Plot, place: int) -> None:
     layers.draw_points(group, plot, place, opacity=0.4)
+    draw_rare_rows(group, plot, place)
+    draw_means(group, plot, place)
     if not group.why_unfitted:
         x = layers.fine_grid(group)
         _draw_band(group, plot, x, place)
@@ -123,7 +138,7 @@ def kernel(scene: Scene) -> Chart:
 @panel("fit-figures")
 def figures(scene: Scene) -> Readout:
     fit = scene.fit
-    values = {"df": figure(fit.df), "σ̂": figure(scene.tidy(fit.sigma))}
+    values = {"df": figure(fit.df), **layers.noise_figure(scene)}
     if scene.state.scores:
         scores = fit_scores(fit)
         values |= {"LOOCV": scene.score_text(scores.loocv), "GCV": scene.score_text(scores.gcv)}
@@ -132,6 +147,9 @@ def figures(scene: Scene) -> Readout:
         sentences.append(f"The kernel, scores and figures are for {scene.series.label}.")
     if scene.y_axis.kind == "log":
         sentences.append("σ̂ and the scores are in powers of ten of y.")
+    if scene.family != "gaussian":
+        scale = FAMILIES[scene.family].scale
+        sentences.append(f"The scores are mean deviances. The kernel acts on the {scale}.")
     sentences += [*fit.notes, *data_notes(scene)]
     return [tiles(values), estimate_at_probe(scene), notes(sentences)]
 
@@ -140,7 +158,8 @@ def estimate_at_probe(scene: Scene) -> html.P:
     state, y, x0 = scene.state, scene.y_axis, np.array([scene.x0])
     estimate, interval = f"At x₀: {y.text(scene.fit.predict(x0)[0])}", None
     # Only the textbook band for the curve is a multiple of a standard error about the estimate.
-    has_error = state.band == "none" or (state.textbook and state.band != "prediction")
+    is_even = state.textbook and state.band != "prediction" and scene.family == "gaussian"
+    has_error = state.band == "none" or is_even
     if has_error and y.kind != "log":
         estimate += f" ± {figure(scene.fit.standard_error(x0, textbook=True)[0], 2)} (se)"
     if state.band != "none":
@@ -150,7 +169,7 @@ def estimate_at_probe(scene: Scene) -> html.P:
 
 
 def data_notes(scene: Scene) -> list[str]:
-    sentences = []
+    sentences = [_FAMILY_NOTES.get(scene.family, "")]
     if scene.fit.extrapolated(scene.x0):
         sentences.append("x₀ is beyond the data, so its estimate is extrapolated.")
     if scene.is_approximate:

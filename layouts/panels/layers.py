@@ -203,8 +203,16 @@ def truth_note(scene: Scene) -> str:
     return ""
 
 
+def noise_figure(scene: Scene) -> dict[str, str]:
+    """The size of the noise, by its name. A chance leaves none to estimate."""
+    if scene.family == "gaussian":
+        return {"σ̂": figure(scene.tidy(scene.fit.sigma))}
+    is_fixed = scene.family == "binomial" and scene.dataset.is_yes_no
+    return {} if is_fixed else {"Dispersion": figure(scene.fit.sigma**2)}
+
+
 def linear_note(scene: Scene) -> str:
-    if scene.smoother.linear == scene.smoother:
+    if not scene.smoother.is_robust:
         return ""
     return "A robust fit is not linear in y, so its plain version is measured here."
 

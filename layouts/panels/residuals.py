@@ -3,6 +3,7 @@
 import numpy as np
 
 from layouts.panels import layers
+from layouts.panels.means import draw_intervals, shows_means
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.plotting.axis import Axis, doubled_to_hold
 from layouts.plotting.elements import notes, tiles
@@ -13,6 +14,7 @@ from layouts.scene import Scene
 from smoothers import Sample, Smoother
 from smoothers.analysis import (
     ResidualChecks,
+    binned_means,
     cached,
     check_residuals,
     noise_sd,
@@ -44,7 +46,8 @@ def along_x(scene: Scene) -> Chart:
     checks = _checks(scene)
     usual = 1.25 * _largest_residual(scene.sample, scene.choice.smoother, _outliers(scene)) or 1
     most = doubled_to_hold(usual, np.abs(checks.residuals).max())
-    plot = layers.plot_below(scene, Axis("Residual", -most, most), x_title=scene.x_axis.title)
+    title = "Residual" if scene.family == "gaussian" else "Pearson residual"
+    plot = layers.plot_below(scene, Axis(title, -most, most), x_title=scene.x_axis.title)
     grid = scene.grid(101)
     twice = 2 * noise_sd(scene.fit, grid)
     plot.layer("noise").area(grid, -twice, twice, "variance", "± 2 × the local spread")
@@ -54,6 +57,9 @@ def along_x(scene: Scene) -> Chart:
     if density:
         points.image(density)
     draw_rows(points, checks.x[drawn], checks.residuals[drawn], rows, "data", size=5, opacity=0.8)
+    if shows_means(scene):
+        means = binned_means(Sample(checks.x, checks.residuals), level=scene.state.level)
+        draw_intervals(plot.layer("means"), means, "ink", "Means in bins")
     plot.layer("guide").rule("fit", y=0)
     layers.draw_probe(scene, plot)
     caption = "A wave means too much smoothing; a fan means uneven noise."
@@ -62,6 +68,7 @@ def along_x(scene: Scene) -> Chart:
 
 @panel("quantiles")
 def quantiles(scene: Scene) -> Chart:
+    scene.check_measured("The noise is expected to be normal")
     expected, observed = normal_quantiles(_checks(scene).scaled)
     reach = expected[-1] + 0.3
     height = max(reach + 1.5, np.ceil(np.abs(observed).max() / 2) * 2.1)
@@ -90,7 +97,6 @@ def autocorrelation(scene: Scene) -> Chart:
 def figures(scene: Scene) -> Readout:
     checks = _checks(scene)
     spreads = {
-        "σ̂": scene.fit.sigma,
         "Least spread": checks.spread.min(),
         "Most spread": checks.spread.max(),
         "Spread at x₀": float(noise_sd(scene.fit, scene.x0)),
@@ -102,4 +108,5 @@ def figures(scene: Scene) -> Readout:
         sentences.append(
             f"These plots use {count:,} rows, in runs spread along x, and the outliers."
         )
-    return [tiles({name: figure(value) for name, value in values.items()}), notes(sentences)]
+    written = {name: figure(value) for name, value in values.items()}
+    return [tiles(layers.noise_figure(scene) | written), notes(sentences)]

@@ -27,7 +27,8 @@ def scores(scene: Scene) -> Chart:
     along = {score: getattr(curve, score) for score in looks}
     minima = {score: _minima(curve, score) for score in looks}
     inner = [along[score][at[(at > 0) & (at < len(x) - 1)]] for score, at in minima.items()]
-    y = score_axis("Prediction error", list(along.values()), np.concatenate(inner))
+    title = "Prediction error" if scene.family == "gaussian" else "Predicted deviance"
+    y = score_axis(title, list(along.values()), np.concatenate(inner))
     plot = smoothing_plot(scene, y)
     for score, (colour, dash, symbol) in looks.items():
         values, name = (

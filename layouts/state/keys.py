@@ -5,7 +5,7 @@ from typing import Any
 
 from layouts.state.parsers import Key, Parser, flag, number, numbers, one_of, span, text
 from layouts.state.settings import SETTING_KEYS, check_free_of_settings
-from smoothers import BAND_KINDS, METHODS, RULES
+from smoothers import BAND_KINDS, FAMILIES, METHODS, RULES
 from smoothers.analysis import FRESH_SAMPLES
 from smoothers.data import EXAMPLES, NOISES, SPREADS, TRUTHS
 
@@ -33,6 +33,9 @@ class State:
 
     x: str | None = key(None, text)
     y: str | None = key(None, text)
+    yes: str | None = key(None, text)
+    total: str | None = key(None, text)
+    family: str | None = key(None, one_of(("auto", *FAMILIES)))
     weight: str | None = key(None, text)
     group: str | None = key(None, text)
     focus: str | None = key(None, text)
@@ -66,6 +69,7 @@ class State:
     band: str = key("confidence", one_of(("none", *BAND_KINDS)))
     level: float = key(0.95, number(0.5, 0.999))
     textbook: bool = key(False, flag)
+    means: bool | None = key(None, flag)
 
     explain: bool = key(True, flag)
     scores: bool = key(True, flag)
@@ -102,7 +106,8 @@ class State:
     def opening(self, data: str) -> "State":
         """How a person's own data are first shown. A link spells it out, so no default changes."""
         plain = replace(self, view="fit", part=None, panel=(), hide=(), show=(), drawn=None)
-        return replace(plain, data=data, method="adaptive", settings=(), by="auto", explain=False)
+        first = replace(plain, method="adaptive", settings=(), by="auto", family="auto")
+        return replace(first, data=data, explain=False)
 
     @property
     def band_kind(self) -> str:

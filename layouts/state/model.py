@@ -1,6 +1,7 @@
 """The data, the smoother and the truth that one state asks for."""
 
 import statistics
+from dataclasses import replace
 from typing import Protocol, Self
 
 from layouts.state.keys import MOST_DF, State
@@ -25,6 +26,10 @@ from smoothers.data import TRUTHS, Dataset, Series
 _ROBUST_IS_LIVE_UP_TO = 2000  # Rows.
 _ALL_IS_LIVE_UP_TO = 50_000
 _ANY_DF_UP_TO = 20_000  # Distinct x.
+
+
+class OnlyForMeasurements(InputError):
+    """A panel has no meaning for this family, and says so in its place."""
 
 
 class Supply(Protocol):
@@ -80,7 +85,18 @@ class Model:
         asked = {one.field: self.state.get(key_of(one)) for one in method.settings}
         template = method(**{name: value for name, value in asked.items() if value is not None})
         # Smoothing that a link gives keeps its textbook meaning, unless the link says otherwise.
-        return template.with_switches_set(self.state.automatic and self._rule(template) == "auto")
+        by_default = self.state.automatic and self._rule(template) == "auto"
+        template = template.with_switches_set(by_default)
+        is_evident = self.source.family or self.dataset.answers or self.state.total
+        family = self.state.family or ("auto" if by_default or is_evident else "gaussian")
+        if family == "auto" or self.state.logy:
+            family = "gaussian" if template.is_robust else self.unedited.dataset.family
+        goes_unsaid = family == self.unedited.sample.family == "gaussian"
+        return template if goes_unsaid else replace(template, family=family)
+
+    @property
+    def family(self) -> str:
+        return self.template.family or "gaussian"
 
     @property
     def rule(self) -> str:
@@ -178,14 +194,21 @@ class Model:
     def truth(self) -> str | None:
         """The true curve's key, where it is known and the axes are those it was defined on."""
         unchanged = not (self.state.logx or self.state.logy or self.dataset.dated)
-        return (self.source.truth or self.state.truth) if unchanged else None
+        known = self.source.truth or self.state.truth
+        return known if known and unchanged and self.family == "gaussian" else None
 
     @property
     def truth_name(self) -> str:
         return "Truth" if self.truth else "Pilot fit"
 
+    def check_measured(self, what: str) -> None:
+        if self.family != "gaussian":
+            kind = "counts" if self.family == "poisson" else "yes/no outcomes or shares"
+            raise OnlyForMeasurements(f"{what} only for measurements, not for {kind}.")
+
     @cached_property
     def experiment(self) -> Experiment:
+        self.check_measured("Bias and variance are worked out")
         if self.truth is None:
             return _pilot_experiment(self.sample)
         return _known_experiment(self.sample, self.truth, self.state.noise)

@@ -10,7 +10,7 @@ from layouts.state.keys import State
 from layouts.state.link import as_text
 from smoothers import InputError
 from smoothers.analysis import cached_property
-from smoothers.data import ReadOptions, Recipe, Table, number_or_date, of_kinds
+from smoothers.data import ReadOptions, Recipe, Table, number_or_date, of_kinds, yes_no_columns
 
 # The state's key for each of the reader's options.
 READ_KEYS = {
@@ -40,6 +40,7 @@ class Source:
     table: Table | None = None  # How that was read.
     truth: str | None = None
     simulated: bool = False  # So that fresh rows can be drawn from the truth.
+    family: str | None = None  # Where that is known.
 
     @cached_property
     def columns(self) -> list[str]:
@@ -52,6 +53,12 @@ class Source:
     @cached_property
     def numbers_and_dates(self) -> list[str]:
         return of_kinds(self.frame, "iufM")
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """The columns that can be y."""
+        usable = {*self.numbers, *yes_no_columns(self.frame)}
+        return [name for name in self.columns if name in usable]
 
     def label(self, column: str) -> str:
         return f"{column} (UTC)" if self.table and column in self.table.in_utc else column

@@ -8,6 +8,7 @@ from smoothers._arrays import LARGEST, Floats, Ints
 from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.design import Design
 from smoothers._engines.tree import Summand
+from smoothers.families import recognised
 
 
 class Powers(NamedTuple):
@@ -23,7 +24,8 @@ class IndexedSample:
 
     # What a family fixes about the noise variance of a row of weight one.
     least_variance = 0.0
-    dispersion_known = False  # The variance is that least one.
+    counts_trials = False  # The rows' variances are in proportion to the binomial's.
+    dispersion_known = False  # Each is one trial, so the variance is that least one.
     most_df = np.inf  # That the rows can support.
 
     def __init__(
@@ -54,6 +56,14 @@ class IndexedSample:
     @property
     def y(self) -> Floats:
         return self.centred_y + self.centre
+
+    @property
+    def given_weights(self) -> Floats:
+        return self.mean_weight * self.weights
+
+    @cached_property
+    def family(self) -> str:
+        return recognised(self.y, self.given_weights)
 
     @property
     def uneven_ties(self) -> bool:

@@ -30,7 +30,7 @@ def _in_strips(sample: IndexedSample) -> IndexedSample:
     means = np.add.reduceat(design.row_x, starts[:-1]) / np.diff(starts)
     strips = Design(np.repeat(means, np.diff(starts)), design.order, origin=0.0)
     strips.origin = design.origin
-    return IndexedSample(strips, sample.y, sample.mean_weight * sample.weights, sample.subjects)
+    return IndexedSample(strips, sample.y, sample.given_weights, sample.subjects)
 
 
 class WorkingSample(IndexedSample):

@@ -6,6 +6,7 @@ Where a function takes or gives `rows`, they are places in `sample.x`, which is 
 from smoothers._arrays import Floats, Ints
 from smoothers._cache import cached, cached_property
 from smoothers._pauses import pause, pausing_for
+from smoothers.analysis.binned import BinnedMeans, binned_means
 from smoothers.analysis.fits import fit_scores, quick_fit, recent_fit, relearnt
 from smoothers.analysis.grids import extreme_rows, points_across
 from smoothers.analysis.kernel import EquivalentKernel, edge_zones
@@ -32,6 +33,7 @@ from smoothers.inference.linear_fit import Scores
 __all__ = [
     "FRESH_SAMPLES",
     "BiasVariance",
+    "BinnedMeans",
     "EquivalentKernel",
     "Experiment",
     "Floats",
@@ -41,6 +43,7 @@ __all__ = [
     "Risk",
     "Scores",
     "Turn",
+    "binned_means",
     "cached",
     "cached_property",
     "check_residuals",

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from smoothers._arrays import Bools, Floats, Ints, ranges
 from smoothers.fit import Fit
+from smoothers.inference.likelihood import LikelihoodFit
 from smoothers.sample import indexed
 
 _RUNS, _RUN_LENGTH = 200, 100
@@ -22,7 +23,8 @@ class ResidualChecks(NamedTuple):
     rows : ndarray
         The places in `sample.x` that were looked at.
     x, residuals : ndarray
-        Their x, and their y less the fit.
+        Their x, and their y less the fit. For 0/1 outcomes and counts, that is divided by the
+        standard deviation that the family gives it (Pearson's residual).
     spread : ndarray
         The noise's standard deviation at each of those x.
     scaled : ndarray
@@ -59,12 +61,15 @@ def check_residuals(fit: Fit, also: ArrayLike = ()) -> ResidualChecks:
     inspected = _rows_to_inspect(sample.n)
     rows = np.union1d(inspected, np.asarray(also, np.intp))
     x, y = sample.design.row_x[rows], sample.centred_y[rows] + sample.centre
-    if linear.sums.engine is linear.engine:
+    weights = sample.weights[rows]
+    if isinstance(linear, LikelihoodFit):
+        residuals, weights = linear.pearson_residuals(rows), np.ones(len(rows))
+    elif linear.sums.engine is linear.engine:
         residuals = y - linear.sample.centre - linear.sums.fitted(rows)
     else:  # A robust fit's sums are those of its pseudo-values.
         residuals = y - fit.predict(x + sample.design.origin)
-    variance = linear.noise.variance(x)
-    own = np.sqrt(variance / sample.weights[rows])
+    variance = linear.noise.variance(x) * linear.noise_unit**2
+    own = np.sqrt(variance / weights)
     scaled = np.divide(residuals, own, out=np.zeros(len(rows)), where=own > 0)
     scaled = scaled[np.isin(rows, inspected)]
     return ResidualChecks(
@@ -106,7 +111,7 @@ def noise_sd(fit: Fit, at: ArrayLike) -> Floats:
     at : array_like
         The points.
     """
-    return np.sqrt(fit.sample._along(at, fit._linear.noise.variance))
+    return np.sqrt(fit.sample._along(at, fit._linear.noise.variance)) * fit._linear.noise_unit
 
 
 def normal_quantiles(values: Floats, most: int = 200) -> tuple[Floats, Floats]:
@@ -132,8 +137,11 @@ def share_explained(fit: Fit) -> float:
     Parameters
     ----------
     fit : Fit
-        The curve. A robust one is judged on its pseudo-values.
+        The curve. A robust one is judged on its pseudo-values. For 0/1 outcomes and counts,
+        the deviance takes the place of squares.
     """
+    if isinstance(fit._linear, LikelihoodFit):
+        return fit._linear.share_explained
     sample = fit._linear.sums.sample
     if not sample.variance:
         return np.nan

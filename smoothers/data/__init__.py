@@ -1,7 +1,14 @@
 """Where data come from: users' files, the built-in examples, and simulations."""
 
 from smoothers._arrays import as_dates
-from smoothers.data.columns import in_standard_form, labels, number_or_date, of_kinds
+from smoothers.data.columns import (
+    in_standard_form,
+    labels,
+    number_or_date,
+    of_kinds,
+    possible_totals,
+    yes_no_columns,
+)
 from smoothers.data.dataset import Dataset, Recipe, Series
 from smoothers.data.examples import EXAMPLES, Example
 from smoothers.data.reader import read_table
@@ -29,7 +36,9 @@ __all__ = [
     "labels",
     "number_or_date",
     "of_kinds",
+    "possible_totals",
     "read_table",
     "simulate",
     "skewed_axes",
+    "yes_no_columns",
 ]

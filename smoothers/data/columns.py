@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from smoothers._arrays import Ints, as_floats
+from smoothers._yes_no import yes_or_no
 from smoothers.data.reading import dates, numbers
 from smoothers.data.table import ReadOptions
 from smoothers.errors import InputError
 
 BLANK = "(blank)"
+_GLANCE = 2000  # Rows.
+_MOST_SPELLINGS = 6
 
 
 def of_kinds(frame: pd.DataFrame, kinds: str) -> list[str]:
@@ -24,6 +27,40 @@ def of_kinds(frame: pd.DataFrame, kinds: str) -> list[str]:
         NumPy's letters for them: "iuf" for numbers, and "M" for dates.
     """
     return [str(name) for name, dtype in frame.dtypes.items() if dtype.kind in kinds]
+
+
+def yes_no_columns(frame: pd.DataFrame) -> list[str]:
+    """The names of the columns of text with just two values, which can be y.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        The table.
+    """
+    top = frame.iloc[:_GLANCE]
+    few = (name for name in of_kinds(frame, "O") if top[name].nunique() <= _MOST_SPELLINGS)
+    return [name for name in few if yes_or_no(frame[name])]
+
+
+def possible_totals(frame: pd.DataFrame, name: str) -> list[str]:
+    """The names of the columns that a column of counts could be out of.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        The table.
+    name : str
+        The column of counts.
+    """
+    numbers = of_kinds(frame, "iuf")
+    if name not in numbers:
+        return []
+    some = frame.iloc[:: 1 + len(frame) // _GLANCE][numbers]
+    counts = some.loc[:, ((some % 1 == 0) & (some >= 0) | some.isna()).all()]
+    if name not in counts or counts[name].max() <= 1:
+        return []
+    shares = counts.drop(columns=name).rdiv(counts[name], axis=0).max()
+    return list(shares.index[shares <= 1])
 
 
 def labels(column: pd.Series) -> tuple[Ints, "pd.Index[str]"]:

@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 
 from smoothers._arrays import Bools, Floats, Ints, as_floats, holds_dates
+from smoothers._cache import cached_property
+from smoothers._yes_no import yes_or_no
 from smoothers.data.columns import labels, number_or_date
 from smoothers.errors import InputError, rows_in_words
+from smoothers.families import FAMILIES, are_whole, recognised
 from smoothers.sample import Sample
 
 MOST_GROUPS = 12
@@ -40,6 +43,10 @@ class Recipe:
         group of row `like`.
     drop : tuple of str
         Values of the filter's column to leave out.
+    total : str, optional
+        A column of totals, of which y counts the successes. Their share is then fitted.
+    yes : str, optional
+        Where y is text with two values, the one that counts as 1.
     """
 
     x: str
@@ -55,6 +62,8 @@ class Recipe:
     exclude: tuple[Numbers, ...] = ()
     edits: tuple[Numbers, ...] = ()
     drop: tuple[str, ...] = ()
+    total: str | None = None
+    yes: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +103,8 @@ class Dataset:
         Every row of the table, and then any added ones, in the units fitted.
     used : ndarray
         Whether each of those rows is in a sample.
+    answers : tuple of str
+        Where y is text, the words for 1 and for 0.
     notes : list of str
         How many rows were left out, and why.
     """
@@ -103,7 +114,8 @@ class Dataset:
         self.notes: list[str] = []
         self.added_like: list[int] = []
         self.dated = holds_dates(self._column(recipe.x))
-        self.x, self.y = self._numbers(recipe.x), self._numbers(recipe.y)
+        self.answers: tuple[str, ...] = ()
+        self.x, self.y = self._numbers(recipe.x), self._outcome(recipe.y)
         self.used: Bools = np.ones(len(frame), bool)
         if recipe.filter is not None:
             self._leave_out(~self._passes_filter(recipe.filter), "that the filter does not keep")
@@ -111,6 +123,9 @@ class Dataset:
         weights = None if recipe.weight is None else self._numbers(recipe.weight)
         if weights is not None:
             self._leave_out(np.isnan(weights) | (weights == 0), "with a zero or missing weight")
+        if recipe.total is not None:
+            totals = self._divide_by(recipe.total)
+            weights = totals if weights is None else weights * totals
         if recipe.logx and not self.dated:
             self.x = self._log(self.x, "x")
         if recipe.logy:
@@ -129,7 +144,29 @@ class Dataset:
                 f"A curve of “{recipe.y}” against “{recipe.x}” needs 2 rows, and has {left}. "
                 + " ".join(self.notes)
             )
-        self.series = self._split(weights)
+        self.series, self._weights = self._split(weights), weights
+
+    @cached_property
+    def family(self) -> str:
+        """What y looks like, over all the groups: "gaussian", "binomial" or "poisson"."""
+        if self.recipe.logy:
+            return "gaussian"
+        if self.answers or self.recipe.total:
+            return "binomial"
+        y = self.y[self.used]
+        return recognised(y, np.ones(len(y)) if self._weights is None else self._weights[self.used])
+
+    @cached_property
+    def is_yes_no(self) -> bool:
+        """Whether every y is 0 or 1."""
+        return self.family == "binomial" and are_whole(self.y[self.used])
+
+    @cached_property
+    def possible_families(self) -> list[str]:
+        """Those that y could sensibly be fitted as."""
+        y = self.y[self.used]
+        suits = {"gaussian": True, "binomial": y.max() <= 1, "poisson": are_whole(y)}
+        return [name for name in suits if suits[name] and y.min() >= FAMILIES[name].lowest]
 
     def _column(self, name: str) -> pd.Series:
         if name not in self.frame.columns:
@@ -138,6 +175,26 @@ class Dataset:
 
     def _numbers(self, name: str) -> Floats:
         return as_floats(self._column(name), f"“{name}”")
+
+    def _outcome(self, name: str) -> Floats:
+        column = self._column(name)
+        if column.dtype.kind == "O" and (found := yes_or_no(column, self.recipe.yes)):
+            self.answers = found.yes, found.no
+            return found.values
+        return self._numbers(name)
+
+    def _divide_by(self, name: str) -> Floats:
+        """Turn y into shares of this column, and give the totals."""
+        totals = self._numbers(name)
+        self._leave_out(~(totals > 0), "with a total that is missing, or not above zero")
+        if len(wrong := np.flatnonzero(self.used & ((self.y < 0) | (self.y > totals)))):
+            row = wrong[0]
+            raise InputError(
+                f"In row {row + 1:,}, “{self.recipe.y}” is {self.y[row]:g}, which cannot be out of "
+                f"a “{name}” of {totals[row]:g}. Choose another total."
+            )
+        self.y /= np.where(totals > 0, totals, np.nan)
+        return totals
 
     def _leave_out(self, rows: Bools, why: str) -> None:
         if count := np.count_nonzero(rows & self.used):

@@ -21,6 +21,8 @@ class Example:
         Its column names, which serve as axis labels.
     truth : str, optional
         The key in `TRUTHS` of the curve that it was simulated from.
+    family : str, optional
+        "binomial" or "poisson", if y is no measurement.
     """
 
     file: str
@@ -31,6 +33,7 @@ class Example:
     credit: str
     licence: str
     truth: str | None = None
+    family: str | None = None
 
     def frame(self) -> pd.DataFrame:
         """Its rows."""
@@ -92,5 +95,25 @@ EXAMPLES: dict[str, Example] = {
         description="Fifty cars of the 1920s: a small sample with many tied speeds.",
         credit="Ezekiel (1930), via R's datasets",
         licence=R_LICENCE,
+    ),
+    "pima": Example(
+        file="pima.csv",
+        title="Diabetes and glucose",
+        x="Plasma glucose",
+        y="Diabetes",
+        description="A yes/no outcome: 532 women of Pima heritage, tested near Phoenix, Arizona.",
+        credit="Smith and others (1988), via R's MASS",
+        licence="GPL-2 | GPL-3",
+        family="binomial",
+    ),
+    "discoveries": Example(
+        file="discoveries.csv",
+        title="Great discoveries",
+        x="Year",
+        y="Inventions and discoveries",
+        description="Counts: the great inventions and discoveries of each year from 1860 to 1959.",
+        credit="The World Almanac (1975), via R's datasets",
+        licence=R_LICENCE,
+        family="poisson",
     ),
 }

@@ -20,7 +20,7 @@ def skewed_axes(dataset: Dataset) -> list[str]:
     """
     open_to_logs = {
         "x": not (dataset.recipe.logx or dataset.dated),
-        "y": not dataset.recipe.logy,
+        "y": not dataset.recipe.logy and dataset.family == "gaussian",
     }
     return [
         axis

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from smoothers._arrays import Floats
+from smoothers._arrays import Floats, Ints
 from smoothers._base.method import Method
 from smoothers._cache import cached, cached_property
 from smoothers._engines.engine import Engine
@@ -63,7 +63,24 @@ class LikelihoodFit(LinearFit):
         optimism = max(sums.loocv - sums.rss / n, 0) * self.sample.mean_weight
         spare = 1 - sums.df / n
         gcv = training / spare**2 if spare > 1e-7 else np.inf
+        if self.sample.dispersion_known:  # Each df costs 2, whatever the deviance (Wood, 2017).
+            gcv = training + 2 * sums.df / n
         return Scores(sums.df, training, training + optimism, gcv)
+
+    @property
+    def share_explained(self) -> float:
+        known, n = self.outcomes, self.sample.n
+        null = known.deviance(np.full(len(known.weight), self.family.link(known.mean))) / (n - 1)
+        spare = self.sums.residual_df
+        is_defined = spare > 1e-7 and known.rows.variance > 0
+        return 1 - known.deviance(self.eta) / spare / null if is_defined else np.nan
+
+    def pearson_residuals(self, rows: Ints) -> Floats:
+        """At some of the sorted rows."""
+        known = self.outcomes
+        mean = self.on_y_scale(self.eta[known.rows.design.starts.searchsorted(rows, "right") - 1])
+        y, trials = known.rows.centred_y[rows] + known.rows.centre, known.rows.weights[rows]
+        return (y - mean) * np.sqrt(known.trials * trials / self.family.variance(mean))
 
     @property
     def sigma(self) -> float:

@@ -41,6 +41,8 @@ class AdaptiveSpline(Smoother):
         How the splines are averaged, which is learnt from y. The smoother that `select` returns,
         and a fit's own, carry it with them, so on other data they are linear smoothers like the
         rest.
+    family : str, optional
+        As for `Smoother`.
     """
 
     stiffness: float | None = None

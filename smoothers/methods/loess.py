@@ -45,6 +45,8 @@ class Loess(Smoother):
         Let the window grow across gaps and between clumps, where the curve would swing. It also
         starts the robust rounds without any gross outlier, which could get a whole window
         rejected. None means on if the default rule chooses the span, and off otherwise.
+    family : str, optional
+        As for `Smoother`.
 
     Examples
     --------
@@ -88,7 +90,7 @@ class Loess(Smoother):
     def formulas(self) -> tuple[str, ...]:
         return self.formula, kernel_formula(self.kernel)
 
-    def in_r(self, sample: Sample) -> str | None:
+    def _in_r(self, sample: Sample) -> str | None:
         if self.kernel != "tricube" or self.degree > 2:
             return None
         family = "symmetric" if self.robust else "gaussian"

@@ -25,6 +25,8 @@ class KNearest(Smoother):
     ----------
     k : int, optional
         How many rows. Larger is smoother. None chooses it from the data.
+    family : str, optional
+        As for `Smoother`.
     """
 
     k: int | None = None

@@ -53,6 +53,8 @@ class LocalPolynomial(Smoother):
     widen : bool, optional
         Let the window grow where x is sparse, so that the curve has no gaps or spikes. None
         means on if the default rule chooses the bandwidth, and off otherwise.
+    family : str, optional
+        As for `Smoother`.
 
     Examples
     --------
@@ -98,7 +100,7 @@ class LocalPolynomial(Smoother):
     def has_plug_in(self) -> bool:
         return self.degree == 1
 
-    def in_r(self, sample: Sample) -> str | None:
+    def _in_r(self, sample: Sample) -> str | None:
         if indexed(sample).weighted:
             return None
         h = self._chosen()

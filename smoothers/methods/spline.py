@@ -14,6 +14,7 @@ from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.spline.basis import Basis, Problem, default_knot_count, knot_candidates
 from smoothers._engines.spline.engine import SplineEngine
 from smoothers._engines.widths import width_for_df
+from smoothers._engines.working import WorkingSample
 from smoothers.errors import InputError
 from smoothers.sample import Sample, indexed
 from smoothers.smoother import Smoother
@@ -40,6 +41,8 @@ class SmoothingSpline(Smoother):
         None chooses it from the data.
     knots : int or "all", optional
         How many. None follows R's rule, which `select` and `with_df` raise if the data need more.
+    family : str, optional
+        As for `Smoother`.
 
     Examples
     --------
@@ -67,7 +70,7 @@ class SmoothingSpline(Smoother):
             raise InputError(f'knots is {knots!r}. Use a whole number from 2 up, or "all".')
         super().__post_init__()
 
-    def in_r(self, sample: Sample) -> str:
+    def _in_r(self, sample: Sample) -> str:
         spar, knots = self._chosen(), self._knot_count(indexed(sample))
         # R pools x within a millionth of the interquartile range, which must not be zero.
         return (
@@ -103,6 +106,8 @@ class SmoothingSpline(Smoother):
 
     def _details(self, sample: IndexedSample) -> dict[str, float]:
         in_x_units = self._penalty(sample) * sample.design.range**3 / sample.n
+        if isinstance(sample, WorkingSample):  # Its weights were rescaled to average one.
+            in_x_units *= sample.mean_weight
         return {"λ": in_x_units, "knots": self._knot_count(sample)}
 
     def _penalty(self, sample: IndexedSample) -> float:

@@ -69,8 +69,9 @@ def _posterior(
     misfit = unexplained * beyond + dropped @ (squares / power)[FREE:] + 1e-13 * total + 1e-290
     spare = max(rows - FREE, 1)
     variance = misfit / spare
-    if sample.dispersion_known:
-        variance[:] = sample.least_variance
+    if sample.counts_trials:
+        most = sample.least_variance if sample.dispersion_known else np.inf
+        variance = np.clip(variance, sample.least_variance, most)
     deviance = spare * np.log(variance) + misfit / variance - log_expit(-odds).sum(axis=1)
     spent = kept.sum(axis=1)
     log_df_step = np.vecdot(kept, dropped) / (FREE + spent) * (odds[1, 0] - odds[0, 0])

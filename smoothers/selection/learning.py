@@ -54,7 +54,7 @@ def _learn(sample: IndexedSample) -> Learnt:
     noise = dependence(sample)
     pilot, complete = _pilot(sample, noise)
     knots = min(knots_for(sample, pilot.df), MOST_BLENDED_KNOTS)
-    profile = Profile() if sample.dispersion_known else Profile(_precision(sample, pilot, noise))
+    profile = Profile() if sample.counts_trials else Profile(_precision(sample, pilot, noise))
     profile = profile._replace(firmness=_firmness(sample, blend_of(sample, noise, knots, profile)))
     blend = blend_of(sample, noise, knots, profile)
     # On a series, the prior that allows corners can explain every row and leave no noise at all.

@@ -87,7 +87,10 @@ class ScoreCurve(Generic[S]):
     @property
     def aicc(self) -> Floats:
         """exp(AICc − 1), for the corrected AIC of Hurvich, Simonoff and Tsai (1998)."""
-        return _penalised(self.training, _aicc_penalty(self.df, self._sample.n))
+        penalty = _aicc_penalty(self.df, self._sample.n)
+        if linearised(self.smoother, self._sample).dispersion_known:
+            return self.training + penalty
+        return _penalised(self.training, penalty)
 
     @cached_property
     def auto(self) -> Floats:

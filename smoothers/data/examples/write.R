@@ -15,3 +15,15 @@ write_example(
 with(datasets::cars, write_example(
   "cars", speed, dist, c("Speed (mph)", "Stopping distance (ft)")))
 with(faraway::exa, write_example("exa", x, y, c("x", "y")))
+write_example(
+  "discoveries", time(datasets::discoveries), datasets::discoveries,
+  c("Year", "Inventions and discoveries"))
+
+write_columns <- function(name, frame, labels) {
+  write.csv(setNames(frame[names(labels)], labels), paste0(name, ".csv"), row.names = FALSE)
+}
+write_columns(
+  "pima", rbind(MASS::Pima.tr, MASS::Pima.te), c(glu = "Plasma glucose", type = "Diabetes"))
+write_columns(
+  "chicks", as.data.frame(datasets::ChickWeight),
+  c(Time = "Age (days)", weight = "Weight (g)", Chick = "Chick", Diet = "Diet"))

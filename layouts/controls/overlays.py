@@ -1,0 +1,16 @@
+"""The controls that add something to the main plot."""
+
+from layouts.controls.control import Control
+from layouts.panels.means import shows_means
+
+_CROWDED = 150  # More rows than this begin to hide each other.
+
+OVERLAYS = (
+    Control(
+        "means",
+        "Means in bins",
+        "switch",
+        when=lambda s: s.sample.n > _CROWDED or s.dataset.is_yes_no or s.state.means,
+        value=shows_means,
+    ),
+)
