@@ -13,7 +13,7 @@ from benchmarks.study import print_table
 from smoothers import METHODS, Sample, Smoother, smooth
 from smoothers.analysis import Floats
 
-_LEAST_RATIO = 0.5  # A set that one side happens to fit perfectly must not decide the mean.
+LEAST_RATIO = 0.5  # A set that one side happens to fit perfectly must not decide the mean.
 
 
 def against_the_whole(smoother: Smoother, case: Case, truth: Floats) -> dict[str, float]:
@@ -73,7 +73,7 @@ def summary(results: pd.DataFrame) -> Iterator[dict[str, str]]:
         faults = {"Held-out over 1.2": "worse", "Holes": "holes", "Wild": "wild"}
         yield {
             "Method": str(method),
-            "Error": f"{np.exp(np.log(rows.error.clip(lower=_LEAST_RATIO)).mean()):.2f}",
+            "Error": f"{np.exp(np.log(rows.error.clip(lower=LEAST_RATIO)).mean()):.2f}",
             "Coverage": f"{rows.coverage.mean():.0%}",
             "Width": f"{rows.width.median():.2f}",
             **{name: f"{rows[key].astype(float).mean():.0%}" for name, key in faults.items()},

@@ -51,10 +51,10 @@ def rows_of(source: str, x_name: str, y_name: str) -> tuple[Floats, Floats]:
     return x, y
 
 
-def case_of(source: str, x_name: str, y_name: str) -> Case:
+def case_of(source: str, x_name: str, y_name: str, family: str = "gaussian") -> Case:
     x, y = rows_of(source, x_name, y_name)
     splits = _samples(x, y) if len(x) >= LARGE else _folds(x, y)
-    whole, *parts = _with_mgcv([Split(x, y, x[-TESTED:], y[-TESTED:]), *splits])
+    whole, *parts = _with_mgcv([Split(x, y, x[-TESTED:], y[-TESTED:]), *splits], family)
     return Case(whole, parts)
 
 
@@ -76,12 +76,13 @@ def _within_range(x: Floats, y: Floats, test_x: Floats, test_y: Floats) -> Split
     return Split(x, y, test_x[inside], test_y[inside])
 
 
-def _with_mgcv(splits: list[Split]) -> list[Split]:
+def _with_mgcv(splits: list[Split], family: str) -> list[Split]:
     jobs = [np.r_[len(s.x), len(s.test_x), s.x, s.y, s.test_x] for s in splits]
     with tempfile.TemporaryDirectory() as folder:
         given, answers = Path(folder, "in"), Path(folder, "out")
         np.concatenate(jobs).tofile(given)
-        subprocess.run(["Rscript", Path(__file__).with_name("mgcv.R"), given, answers], check=True)
+        script = Path(__file__).with_name("mgcv.R")
+        subprocess.run(["Rscript", script, given, answers, family], check=True)
         stops = np.cumsum([2 * len(split.test_x) for split in splits])
         curves = [part.reshape(2, -1) for part in np.split(np.fromfile(answers), stops[:-1])]
     return [

@@ -45,7 +45,7 @@ class Outcomes:
             noise = dependence(self.rows).independent_variance
             self.least_dispersion = min(1, noise / float(family.variance(np.array(self.mean))))
         # A rougher curve can part the ones from the zeros, and leave no deviance to judge it by.
-        events = trials * min(self.mean, family.highest - self.mean)
+        events = float(trials * min(self.mean, family.highest - self.mean))
         self.most_df = max(events / _EVENTS_PER_DF, _DF_ALWAYS_ALLOWED)
 
     @property
