@@ -34,7 +34,7 @@ def main() -> None:
             truth = (case.whole.mgcv + smooth(*case.whole[:2]).predict(case.whole.test_x)) / 2
             if case.parts:
                 rows.append({"family": family, **against_the_whole(AdaptiveSpline(), case, truth)})
-    summary = [
+    summary = (
         {
             "Family": str(family),
             "Sets": str(len(found)),
@@ -43,7 +43,7 @@ def main() -> None:
             "Width": f"{found.width.median():.2f}",
         }
         for family, found in pd.DataFrame(rows).groupby("family")
-    ]
+    )
     print_table("Small samples of the large check sets", summary)
 
 

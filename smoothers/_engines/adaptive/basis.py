@@ -86,10 +86,12 @@ class QuantileBasis(Basis):
         left, right, reach = self._voids
         return np.count_nonzero((left + reach < x[:, None]) & (x[:, None] < right - reach), 1) > 0
 
+    @cached()
     def line(self, penalty: Penalty) -> Floats:
         """The coefficients of a curve that the penalty leaves free, besides a constant."""
         return penalty.axis(self.layout, self.centres)
 
+    @cached()
     def bends(self, penalty: Penalty) -> Floats:
         """One row per knot, which gives the change of slope there from the coefficients.
 
