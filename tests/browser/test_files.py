@@ -29,7 +29,8 @@ def test_a_file_opens_as_text_and_survives_a_reload(new_tab, table):
     hover = tab.page.locator("#fit-plot .hovertext").text_content()
     assert all(words in hover for words in ("Row 21", "2021-04-02", f"{HOSTILE}: 0.841"))
     before = tab.choose("y", "wind").type("typed", "14 days").curve()
-    assert tab.keys == {"data": "upload", "y": "wind", "widen": "1", "smooth": "14", "explain": "0"}
+    opening = {"data": "upload", "family": "auto", "explain": "0"}
+    assert tab.keys == opening | {"y": "wind", "widen": "1", "smooth": "14"}
     tab.page.reload()
     assert tab.settled().curve() == before
     assert "200 rows, 200 in the fit" in tab.click("Table").text("#readout")

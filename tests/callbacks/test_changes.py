@@ -36,7 +36,7 @@ def test_switching_method_keeps_the_df(visitor, method):
     assert visitor.change(method=method).scene.fit.df == pytest.approx(df, rel=0.05)
     settings = ("kernel", "degree", "knots", "robust", "widen")
     shown = {key for key in settings if visitor.fragments[f"control.{key}"]}
-    assert shown == set(vars(METHODS[method]())) - {METHODS[method].parameter, "blend"}
+    assert shown == set(vars(METHODS[method]())) - {METHODS[method].parameter, "blend", "family"}
 
 
 def test_typed_values(visitor):

@@ -18,7 +18,7 @@ def table(**columns):
 def test_a_file_opens_on_one_plot_of_the_adaptive_curve(visitor):
     level = 20 - (HOURS - 4) ** 2 + 0.3 * NOISE
     visitor.open("method=knn&view=compare").upload(table(hours=HOURS, level=level))
-    assert visitor.link == "data=upload&method=adaptive&explain=0"
+    assert visitor.link == "data=upload&family=auto&method=adaptive&explain=0"
     assert visitor.panels == ["curve", "plain-words"]
     drawn = visitor.trace("Fit")
     assert values(drawn["y"]) == pytest.approx(smooth(HOURS, level).predict(values(drawn["x"])))
@@ -42,7 +42,7 @@ def test_the_words_follow_the_curve(visitor, y, words):
 def test_only_an_empty_link_opens_a_served_file_in_the_new_way(shared_supply, tmp_path):
     (path := tmp_path / "served.csv").write_text(table(hours=HOURS, level=NOISE))
     visitor = Visitor(replace(shared_supply, file=path))
-    assert visitor.open("").link == "data=file&method=adaptive&explain=0"
+    assert visitor.open("").link == "data=file&family=auto&method=adaptive&explain=0"
     assert visitor.open("data=file&smooth=2").scene.smoother == LocalPolynomial(2, widen=False)
 
 

@@ -68,5 +68,5 @@ def test_dates_pass_through():
 def test_mistakes_are_named():
     with pytest.raises(InputError, match=r"shape \(80, 2\)"):
         SmoothRegressor().fit(np.hstack([X, X]), Y)
-    with pytest.raises(InputError, match="Use one of: span, degree"):
+    with pytest.raises(InputError, match="Use one of: family, span, degree"):
         SmoothRegressor(Loess()).set_params(smoother__bandwidth=1)
