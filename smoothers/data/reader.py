@@ -11,9 +11,9 @@ from smoothers.data.reading.formats import Reader, sheets_of
 from smoothers.data.reading.frame import type_frame
 from smoothers.data.reading.guess import guess_xy
 from smoothers.data.reading.missing import blank_missing
+from smoothers.data.reading.report import Report, quote
 from smoothers.data.reading.wide import turn_if_wide
-from smoothers.data.reading.words import quote
-from smoothers.data.table import MAX_BYTES, Offer, ReadOptions, Table
+from smoothers.data.table import MAX_BYTES, ReadOptions, Table
 from smoothers.errors import InputError
 
 DETECT = ReadOptions()
@@ -66,20 +66,20 @@ def _load(path: Path) -> bytes:
 
 
 def _read(reader: Reader, options: ReadOptions, as_written: bool, may_number: bool) -> Table:
-    cells, found, on_rows = reader(options, False)
-    columns, found, on_types = type_frame(cells.reset_index(drop=True), found, options)
-    frame, successors, on_joins = add_derived(columns)
-    frame, is_wide, on_shape = turn_if_wide(frame, options, has_header=found.header_row != 0)
-    frame, on_missing = blank_missing(frame, options)
-    places = frame.index if is_wide else cells.index
-    frame, on_numbering = number_rows_if_alone(frame, places) if may_number else (frame, [])
+    report = Report(options)
+    cells = reader(report)
+    columns = type_frame(cells.reset_index(drop=True), dict(options.types), report)
+    frame, successors = add_derived(columns, report)
+    frame = blank_missing(turn_if_wide(frame, report), report)
+    is_wide = report.found.wide
+    if may_number:
+        frame = number_rows_if_alone(frame, frame.index if is_wide else cells.index, report)
     x, y = guess_xy(frame, successors)
     if as_written and not is_wide:
-        written = reader(options, True)[0].loc[cells.index].reset_index(drop=True)
+        written = reader(Report(options, as_written=True)).loc[cells.index].reset_index(drop=True)
         frame = pd.DataFrame({name: written.get(name, frame[name]) for name in frame})
-    remarks = on_rows + on_types + on_joins + on_shape + on_missing + on_numbering
-    notes = tuple(remark for remark in remarks if isinstance(remark, str))
-    offers = tuple(remark for remark in remarks if isinstance(remark, Offer))
+    report.settle(sheet=None, decimal=report.found.decimal or ".")
+    notes, offers = tuple(report.notes), tuple(report.offers)
     in_utc = tuple(name for name, column in columns.items() if column.in_utc)
-    found, in_file = replace(found, sheet=None, wide=is_wide), () if is_wide else tuple(columns)
-    return Table(frame, found, (), x, y, notes, offers, in_utc, in_file)
+    in_file = () if is_wide else tuple(columns)
+    return Table(frame, report.found, (), x, y, notes, offers, in_utc, in_file)

@@ -159,9 +159,6 @@ class Offer:
     column: str | None = None
 
 
-Remarks = list[str | Offer]  # what a step of the reader has to say: notes and offers
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
     """A file as read.

@@ -14,7 +14,7 @@ from smoothers.data.reading import dates, numbers
 from smoothers.data.reading.batches import as_text, per_distinct, spread, to_groups
 from smoothers.data.reading.cells import BOUND, LONG_INTEGER, LONGEST_VALUE, is_missing, is_typed
 from smoothers.data.reading.coded_dates import decode_dates
-from smoothers.data.reading.words import count, quote
+from smoothers.data.reading.report import count, quote
 from smoothers.data.table import ReadOptions
 from smoothers.errors import InputError
 
@@ -34,7 +34,7 @@ class Column:
 
     values: pd.Series
     notes: list[str] = field(default_factory=list)
-    choice: str | None = None
+    choice: str = ""
     doubt: str | None = None
     part: str | None = None  # "clock" or "month", if it is that part of a date
     in_utc: bool = False

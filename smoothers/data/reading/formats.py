@@ -10,8 +10,8 @@ from functools import partial
 from typing import IO, Any
 
 from smoothers.data.reading.parsing import Reader, read_text
+from smoothers.data.reading.report import quote, reporting_damage
 from smoothers.data.reading.typed_files import FORMATS, frame_sheets
-from smoothers.data.reading.words import quote, reporting_damage
 from smoothers.data.reading.workbook import workbook_sheets
 from smoothers.data.table import MAX_BYTES
 from smoothers.errors import InputError

@@ -1,62 +1,44 @@
 """From rows of cells to a typed frame, with an offer wherever a column reads two ways."""
 
-from dataclasses import replace
-
 import pandas as pd
 
-from smoothers.data.reading.columns import OTHER_ORDER, Column, type_column
-from smoothers.data.reading.numbers import OTHER_MARK
-from smoothers.data.reading.words import quote
-from smoothers.data.table import Offer, ReadOptions, Remarks
+from smoothers.data.reading.columns import Column, type_column
+from smoothers.data.reading.report import Report, quote
 
-CHOICES = {
-    ".": ("decimal", "with a decimal point, and commas between thousands", "Use a decimal point"),
-    ",": ("decimal", "with a decimal comma, and points between thousands", "Use a decimal comma"),
-    "dmy": ("date_order", "with the day first", "Read the day first"),
-    "mdy": ("date_order", "with the month first", "Read the month first"),
-    "ymd": ("date_order", "with the year first", ""),
+CHOICES = {  # each choice's option, the other choice, and the words for it and for the other
+    ".": ("decimal", ",", "a decimal point, and commas between thousands", "Use a decimal comma"),
+    ",": ("decimal", ".", "a decimal comma, and points between thousands", "Use a decimal point"),
+    "dmy": ("date_order", "mdy", "the day first", "Read the month first"),
+    "mdy": ("date_order", "dmy", "the month first", "Read the day first"),
+    "ymd": ("date_order", "dmy", "the year first", "Read the day first"),
 }
 
 
-def type_frame(
-    cells: pd.DataFrame, found: ReadOptions, options: ReadOptions
-) -> tuple[dict[str, Column], ReadOptions, Remarks]:
-    """The typed columns, and what was `found` with the decimal mark and date order filled in."""
-    asked = dict(options.types)
-    columns = {
-        name: type_column(name, cells[name], found, asked.get(name)) for name in cells.columns
-    }
+def type_frame(cells: pd.DataFrame, types: dict[str, str], report: Report) -> dict[str, Column]:
+    """The typed columns. Their decimal mark and date order go into the report."""
+
+    def typed(name: str) -> Column:
+        return type_column(name, cells[name], report.found, types.get(name))
+
+    columns = {name: typed(name) for name in cells.columns}
     # A column that reads only one way speaks for the doubtful ones.
-    found = _settled(found, [column for column in columns.values() if not column.doubt])
-    remarks: Remarks = []
+    _settle(report, [column for column in columns.values() if not column.doubt])
     for name, column in columns.items():
-        if column.doubt and (found.decimal if column.choice in OTHER_MARK else found.date_order):
-            column = columns[name] = type_column(name, cells[name], found, asked.get(name))
-        remarks += column.notes
+        if column.doubt and getattr(report.found, CHOICES[column.choice][0]):
+            column = columns[name] = typed(name)
+        report.notes += column.notes
         if column.doubt:
-            remarks.append(offer_other_reading(name, column, options))
+            option, other, how, label = CHOICES[column.choice]
+            problem = f"{quote(name)}: {quote(column.doubt)} can be read two ways."
+            report.offer(f"{problem} It was read with {how}.", label, name, **{option: other})
         if column.could_be_dates:
-            as_dates = replace(options, types=(*options.types[-99:], (name, "date")))
-            remarks.append(
-                Offer(f"{quote(name)} could hold dates.", "Read as dates", as_dates, name)
-            )
-    found = _settled(found, list(columns.values()))
-    return columns, replace(found, decimal=found.decimal or "."), remarks
+            as_dates = (*report.asked.types[-99:], (name, "date"))
+            report.offer(f"{quote(name)} could hold dates.", "Read as dates", name, types=as_dates)
+    _settle(report, list(columns.values()))
+    return columns
 
 
-def _settled(found: ReadOptions, columns: list[Column]) -> ReadOptions:
-    mark, order = _choice(columns, OTHER_MARK), _choice(columns, OTHER_ORDER)
-    return replace(found, decimal=found.decimal or mark, date_order=found.date_order or order)
-
-
-def _choice(columns: list[Column], among: dict[str, str]) -> str | None:
-    return next((column.choice for column in columns if column.choice in among), None)
-
-
-def offer_other_reading(name: str, column: Column, options: ReadOptions) -> Offer:
-    choice = str(column.choice)
-    other = (OTHER_MARK | OTHER_ORDER | {"ymd": "dmy"})[choice]
-    option, how, _ = CHOICES[choice]
-    message = f"{quote(name)}: {quote(column.doubt)} can be read two ways. It was read {how}."
-    change: dict = {option: other}
-    return Offer(message, CHOICES[other][2], replace(options, **change), name)
+def _settle(report: Report, columns: list[Column]) -> None:
+    for choice in (column.choice for column in columns if column.choice not in ("", "ymd")):
+        if not getattr(report.found, option := CHOICES[choice][0]):
+            report.settle(**{option: choice})

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.batches import spread
-from smoothers.data.reading.words import quote
+from smoothers.data.reading.report import quote
 from smoothers.errors import InputError
 
 ID = re.compile(

@@ -98,7 +98,7 @@ def join_tiers(header: Record, records: list[Record]) -> Record:
             repeats = all(len(row.names()) < len(names) - (not names[0]) for row in (top, below))
             is_tiered = len(top.names()) > 1 and len(below.names()) < sum(map(bool, below.cells))
             if repeats and is_tiered and len(set(names)) == len(names):
-                return Record(header.line, names)
+                return Record(header.line, names, header.text)
     return header
 
 

@@ -1,37 +1,30 @@
 """Numbers that mean "missing": those the user names, and stand-ins such as −999."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.numbers import parse
-from smoothers.data.reading.words import count, figure, quote
-from smoothers.data.table import Offer, ReadOptions, Remarks
+from smoothers.data.reading.report import Report, count, figure, quote
 
 STAND_IN = re.compile(r"-9(\.9+)?|-?99+(\.9+)?|-(888+|777+)|-3276[78]|-?(1|9\.9\d*)e\+[23]\d")
 SMALL_STAND_INS = (-1, -0.99)
 COLUMNS_NAMED = 25
 
 
-def blank_missing(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, Remarks]:
-    parsed = [parse(m, ".") if isinstance(m, str) else m for m in options.missing]
+def blank_missing(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+    parsed = [parse(m, ".") if isinstance(m, str) else m for m in report.asked.missing]
     marked = [number for number in parsed if number is not None]
     columns = {str(name): values for name, values in frame.items()}
-    remarks: Remarks = []
-    gaps = {}
-    for name, values in columns.items():
-        is_numbers = values.dtype.kind in "if"
-        if is_numbers:
-            own = [number for column, number in options.missing_in if column == name]
-            values = _without(values, [np.inf, -np.inf, *own, *marked])
-        gaps[name] = int(pd.isna(values.array).sum())
-        if is_numbers:
-            values, said = _blank_stand_ins(name, values, options)
-            columns[name] = _whole_if_possible(values)
-            remarks += said
-    return pd.DataFrame(columns, copy=False), _count_gaps(gaps) + remarks
+    numeric = [name for name, values in columns.items() if values.dtype.kind in "if"]
+    for name in numeric:
+        own = [number for column, number in report.asked.missing_in if column == name]
+        columns[name] = _without(columns[name], [np.inf, -np.inf, *own, *marked])
+    _count_gaps(columns, report)
+    for name in numeric:
+        columns[name] = _whole_if_possible(_blank_stand_ins(name, columns[name], report))
+    return pd.DataFrame(columns, copy=False)
 
 
 def find_stand_ins(values: np.ndarray) -> tuple[list[float], list[float]]:
@@ -89,36 +82,28 @@ def _judge(value: float, rest: np.ndarray, repeats: bool) -> str | None:
     return "doubtful" if is_only_negative or gap > span / (4 if repeats else 0.5) else None
 
 
-def _blank_stand_ins(
-    name: str, values: pd.Series, options: ReadOptions
-) -> tuple[pd.Series, Remarks]:
+def _blank_stand_ins(name: str, values: pd.Series, report: Report) -> pd.Series:
     sure, doubtful = find_stand_ins(values.to_numpy(float))
+    keep, pairs = report.asked.keep_stand_ins, report.asked.missing_in
 
     def cells(numbers: list[float]) -> str:
         spelled = " or ".join(map(figure, numbers))
         return f"{quote(name)}: {count(int(values.isin(numbers).sum()), 'cell')} of {spelled}"
 
-    remarks: Remarks = [
-        Offer(
-            f"{cells([value])} may stand for missing values.",
-            f"Treat {figure(value)} as missing",
-            replace(options, missing_in=(*options.missing_in[-99:], (name, value))),
-            name,
-        )
-        for value in doubtful
-    ]
-    for pair in options.missing_in:
+    if sure:
+        outcome = "kept" if keep else "left out as missing"
+        report.notes.append(message := f"{cells(sure)}, far outside the rest, {outcome}.")
+        label = "Leave stand-ins out" if keep else "Restore stand-ins"
+        report.offer(message, label, name, keep_stand_ins=not keep)
+    for value in doubtful:
+        message = f"{cells([value])} may stand for missing values."
+        label = f"Treat {figure(value)} as missing"
+        report.offer(message, label, name, missing_in=(*pairs[-99:], (name, value)))
+    for pair in pairs:
         if pair[0] == name:
             message = f"{quote(name)}: {figure(pair[1])} is treated as missing."
-            others = tuple(other for other in options.missing_in if other != pair)
-            remarks.append(Offer(message, "Undo", replace(options, missing_in=others), name))
-    if not sure:
-        return values, remarks
-    keep = options.keep_stand_ins
-    message = f"{cells(sure)}, far outside the rest, {'kept' if keep else 'left out as missing'}."
-    label = "Leave stand-ins out" if keep else "Restore stand-ins"
-    offer = Offer(message, label, replace(options, keep_stand_ins=not keep), name)
-    return (values if keep else _without(values, sure)), [message, offer, *remarks]
+            report.offer(message, "Undo", name, missing_in=[one for one in pairs if one != pair])
+    return _without(values, sure) if sure and not keep else values
 
 
 def _without(values: pd.Series, numbers: list[float]) -> pd.Series:
@@ -134,10 +119,11 @@ def _whole_if_possible(values: pd.Series) -> pd.Series:
     return values.astype("int64")
 
 
-def _count_gaps(gaps: dict[str, int]) -> Remarks:
-    counts = [(name, number) for name, number in gaps.items() if number]
-    named, others = counts[:COLUMNS_NAMED], counts[COLUMNS_NAMED:]
-    parts = [f"{number:,} in {quote(name)}" for name, number in named]
-    if others:
+def _count_gaps(columns: dict[str, pd.Series], report: Report) -> None:
+    gaps = [(name, int(pd.isna(values.array).sum())) for name, values in columns.items()]
+    counts = [(name, number) for name, number in gaps if number]
+    parts = [f"{number:,} in {quote(name)}" for name, number in counts[:COLUMNS_NAMED]]
+    if others := counts[COLUMNS_NAMED:]:
         parts.append(f"{sum(n for _, n in others):,} in {count(len(others), 'other column')}")
-    return [f"Missing cells: {', '.join(parts)}."] if parts else []
+    if parts:
+        report.notes.append(f"Missing cells: {', '.join(parts)}.")

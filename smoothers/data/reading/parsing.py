@@ -3,8 +3,7 @@
 import io
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -12,57 +11,48 @@ from smoothers._pauses import pause
 from smoothers.data.reading.aligned import realign
 from smoothers.data.reading.cells import LONG_INTEGER, MARKERS
 from smoothers.data.reading.dates import ISO, to_dates
+from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.layout import Layout, find_layout
 from smoothers.data.reading.records import SAMPLE_LINES, first_lines
+from smoothers.data.reading.report import Report, count
 from smoothers.data.reading.rows import rows_of_data
 from smoothers.data.reading.text import decode
-from smoothers.data.reading.words import count
-from smoothers.data.table import ReadOptions, Remarks, check_shape
+from smoothers.data.table import check_shape
 from smoothers.errors import InputError
 
 CELLS_PER_BLOCK = 300_000
 SPARE_COLUMNS = 4  # A row that reaches into these is too long.
 PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
-
-class Cells(NamedTuple):
-    frame: pd.DataFrame  # Named columns, typed or not. Its index skips the rows left out.
-    found: ReadOptions  # With what has been detected so far.
-    remarks: Remarks
+# It gives named columns, typed or not. Their index skips the rows left out.
+Reader = Callable[[Report], pd.DataFrame]
 
 
-Reader = Callable[[ReadOptions, bool], Cells]  # The switch asks for every cell as it is written.
-
-
-def read_text(raw: bytes, options: ReadOptions, as_written: bool) -> Cells:
-    text, encoding = decode(raw, options.encoding)
-    layout, remarks = find_layout(first_lines(text), options)
+def read_text(raw: bytes, report: Report) -> pd.DataFrame:
+    text, encoding = decode(raw, report.asked.encoding)
+    report.settle(encoding=encoding)
+    layout = find_layout(first_lines(text), report)
     lines, width = text.count(b"\n") + (not text.endswith(b"\n")), len(layout.names)
     check_shape(lines - layout.data_line - SAMPLE_LINES, width)
     if (lines - SAMPLE_LINES) * width > 2 * len(text) + 1_000_000:
         raise InputError(f"Most lines of this file have far fewer cells than its {width} columns.")
     above = re.match(rb"(?:.*\n){%d}" % (layout.data_line - 1), text)
     body = memoryview(text)[above.end() if above else 0 :]
-    cells = _parse(
-        realign(bytes(body), layout.spans) if layout.spans else body, layout, options, as_written
-    )
+    cells = _parse(realign(bytes(body), layout.spans) if layout.spans else body, layout, report)
     if (joined := lines - layout.data_line + 1 - len(cells)) > 0:
-        remarks.append(f"Kept {count(joined, 'line break')} inside quoted cells.")
-    frame, on_rows = rows_of_data(cells, layout, keep_all=as_written)
-    found = replace(layout.as_options(options), encoding=encoding)
-    return Cells(frame, found, remarks + on_rows)
+        report.notes.append(f"Kept {count(joined, 'line break')} inside quoted cells.")
+    return rows_of_data(cells, layout, report)
 
 
-def _parse(
-    body: bytes | memoryview, layout: Layout, options: ReadOptions, as_written: bool
-) -> pd.DataFrame:
+def _parse(body: bytes | memoryview, layout: Layout, report: Report) -> pd.DataFrame:
     """Numbered columns. pandas types those whose first rows are plain, and the rest stay text."""
+    options, separator, as_written = report.found, str(report.found.separator), report.as_written
     # With no mark known, one that never occurs leaves 1.234 as text, to be judged in full later.
-    decimal = layout.decimal or ("." if layout.separator == "," else "\x01")
+    decimal = options.decimal or ("." if separator == "," else "\x01")
     plain = re.compile(rf"(?!{LONG_INTEGER.pattern})[-+]?\d*[{decimal}]?\d*([eE][-+]?\d+)?")
     columns, typed = range(len(layout.names) + SPARE_COLUMNS), dict(options.types)
     numbers, dates = set(columns[len(layout.names) :]), set()
-    for column, name in enumerate(() if as_written else layout.unique_names):
+    for column, name in enumerate(() if as_written else unique_names(layout.names)):
         cells = {cell for row in layout.sample for cell in row.cells[column : column + 1]} - MARKERS
         if typed.get(name) != "text" and all(map(plain.fullmatch, cells)):
             numbers.add(column)
@@ -73,12 +63,12 @@ def _parse(
     # One list for all columns is far quicker to set up in a wide table.
     markers: Any = {c: own if c in texts else usual for c in columns} if texts else usual
     # A heading of full width, since pandas takes the width from the first line.
-    heading = layout.separator.join(map(str, columns)).encode() + b"\n"
+    heading = separator.join(map(str, columns)).encode() + b"\n"
     source = io.BytesIO(heading + body)
     try:
         reader = pd.read_csv(
             source,
-            sep=r"\s+" if layout.separator == " " else layout.separator,
+            sep=r"\s+" if separator == " " else separator,
             decimal=decimal,
             header=0,
             names=columns,

@@ -26,6 +26,7 @@ class Record:
 
     line: int
     cells: list[str]
+    text: str = ""  # its first line, as written
     is_comment: bool = False
 
     @cached_property
@@ -78,7 +79,8 @@ def split(lines: list[str], separator: str) -> list[Record]:
     records, start = [], 0
     with suppress(csv.Error):  # an overlong cell: what came before it is still a sample
         for cells in reader:
-            records.append(Record(start + 1, [c.strip() for c in cells], bool(comments[start])))
+            cells = [cell.strip() for cell in cells]
+            records.append(Record(start + 1, cells, lines[start], bool(comments[start])))
             start = reader.line_num
     return [record for record in records if record.width]
 

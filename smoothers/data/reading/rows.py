@@ -8,11 +8,12 @@ import pandas as pd
 
 from smoothers.data.reading.batches import as_text, in_batches, per_distinct
 from smoothers.data.reading.cells import is_typed
+from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.layout import Layout
 from smoothers.data.reading.numbers import FLAG
 from smoothers.data.reading.records import COMMENT, Record
-from smoothers.data.reading.words import count, quote
-from smoothers.data.table import Remarks, check_shape
+from smoothers.data.reading.report import Report, count, starting
+from smoothers.data.table import check_shape
 
 LONGEST_FOOTER = 200
 GAPS_CHECKED = 100
@@ -22,22 +23,17 @@ SUMMARY = re.compile(
 )
 
 
-def rows_of_data(
-    cells: pd.DataFrame, layout: Layout, keep_all: bool = False
-) -> tuple[pd.DataFrame, Remarks]:
+def rows_of_data(cells: pd.DataFrame, layout: Layout, report: Report) -> pd.DataFrame:
     """From numbered columns to named ones. The index skips the rows that were left out."""
-    remarks: Remarks = []
-    for noun, detail, find in () if keep_all else NOT_DATA:
+    for noun, detail, find in () if report.as_written else NOT_DATA:
         if len(rows := find(cells, layout)):
-            example = " ".join(_record(cells.loc[rows[0]]).cells)
-            such_as = f", starting {quote(example)}" if example.strip() else ""
-            remarks.append(f"Left out {count(len(rows), noun)}{detail}{such_as}.")
+            example = starting(_record(cells.loc[rows[0]]).cells)
+            report.notes.append(f"Left out {count(len(rows), noun)}{detail}{example}.")
             cells = cells.drop(index=rows)
     check_shape(len(cells), len(layout.names))
-    named = cells.iloc[:, : len(layout.names)].set_axis(layout.unique_names, axis=1)
-    return named.loc[
-        :, [bool(name) or cells[i].notna().any() for i, name in enumerate(layout.names)]
-    ], remarks
+    named = cells.iloc[:, : len(layout.names)].set_axis(unique_names(layout.names), axis=1)
+    is_used = [bool(name) or cells[i].notna().any() for i, name in enumerate(layout.names)]
+    return named.loc[:, is_used]
 
 
 def _record(row: pd.Series) -> Record:

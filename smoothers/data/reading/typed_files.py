@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -13,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.header import unique_names
-from smoothers.data.reading.parsing import Cells, Reader
-from smoothers.data.table import MAX_CELLS, MAX_ROWS, ReadOptions, check_shape
+from smoothers.data.reading.parsing import Reader
+from smoothers.data.reading.report import Report
+from smoothers.data.table import MAX_CELLS, MAX_ROWS, check_shape
 from smoothers.errors import InputError
 
 Frames = dict[str, pd.DataFrame]
@@ -95,8 +95,8 @@ def frame_sheets(frames: Frames) -> dict[str, Reader]:
     return {name: partial(_cells, frame) for name, frame in frames.items()}
 
 
-def _cells(frame: pd.DataFrame, options: ReadOptions, as_written: bool) -> Cells:
+def _cells(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     check_shape(*frame.shape)
+    report.settle(separator=None, encoding=None, header_row=1)
     names = unique_names(list(map(str, frame.columns)))
-    cells = frame.set_axis(names, axis=1).reset_index(drop=True)
-    return Cells(cells, replace(options, separator=None, encoding=None, header_row=1), [])
+    return frame.set_axis(names, axis=1).reset_index(drop=True)

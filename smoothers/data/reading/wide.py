@@ -1,59 +1,57 @@
 """Wide tables, with years or dates across the header and one series in each row."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from smoothers.data.reading.cells import PERIOD, is_period
-from smoothers.data.reading.columns import type_column
-from smoothers.data.reading.frame import offer_other_reading
+from smoothers.data.reading.frame import type_frame
 from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.numbers import is_number
-from smoothers.data.reading.words import count
-from smoothers.data.table import MAX_COLUMNS, MAX_ROWS, Offer, ReadOptions, Remarks
+from smoothers.data.reading.report import Report, count
+from smoothers.data.table import MAX_COLUMNS, MAX_ROWS
 from smoothers.errors import InputError
 
 
-def turn_if_wide(
-    frame: pd.DataFrame, options: ReadOptions, has_header: bool
-) -> tuple[pd.DataFrame, bool, Remarks]:
-    """The frame with x down its first column, and whether that took turning it."""
-    numeric = list(frame.select_dtypes("number").columns)
-    if options.wide is not False and not has_header and len(frame) <= 2 and len(numeric) >= 5:
+def turn_if_wide(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """The frame with x down its first column. The report says whether that took turning it."""
+    wide, has_header = report.asked.wide, report.found.header_row != 0
+    numeric = [str(name) for name, dtype in frame.dtypes.items() if dtype.kind in "if"]
+    report.settle(wide=False)
+    if wide is not False and not has_header and len(frame) <= 2 and len(numeric) >= 5:
+        _announce(report, "The numbers run along the rows, so each row became a column.")
         names = unique_names(_series_names(frame))
-        message = "The numbers run along the rows, so each row became a column."
-        offer = Offer(message, "Keep the rows as rows", replace(options, wide=False))
-        return pd.DataFrame(frame[numeric].to_numpy(float).T, columns=names), True, [message, offer]
-    heads = [name for name in numeric if is_period(name) or (options.wide and is_number(name))]
-    if options.wide and len(heads) < 2:
+        return pd.DataFrame(frame[numeric].to_numpy(float).T, columns=names)
+    heads = [name for name in numeric if is_period(name) or (wide and is_number(name))]
+    if wide and len(heads) < 2:
         raise InputError("A wide table needs years, dates or numbers across its header.")
-    if not options.wide and (len(heads) < 3 or len(heads) <= len(numeric) / 2):
-        return frame, False, []
+    if not wide and (len(heads) < 3 or len(heads) <= len(numeric) / 2):
+        return frame
     labels = frame.drop(columns=heads)
     # In Day,2019,2020,2021 the first column is the x, and each year is a series.
     has_own_x = labels.shape[1] and all(dtype.kind in "ifM" for dtype in labels.dtypes)
-    if options.wide is False or (options.wide is None and has_own_x):
+    if wide is False or (wide is None and has_own_x):
         message = "The header holds years or dates, which could serve as x."
-        return frame, False, [Offer(message, "Use the header as x", replace(options, wide=True))]
-    x, remarks = _header_as_x(heads, options)
-    if len(frame) < MAX_COLUMNS:
-        turned, outcome = _transpose(frame[heads], labels, x), "each became a column"
-    else:
-        turned, outcome = _stack(frame[heads], labels, x), "they were stacked in one column"
-    message = f"The header was read as x. It has {count(len(frame), 'row')} below, and {outcome}."
-    offer = Offer(message, "Keep the rows as rows", replace(options, wide=False))
-    return turned, True, [message, offer, *remarks]
+        report.offer(message, "Use the header as x", wide=True)
+        return frame
+    is_few = len(frame) < MAX_COLUMNS
+    outcome = "each became a column" if is_few else "they were stacked in one column"
+    rows = count(len(frame), "row")
+    _announce(report, f"The header was read as x. It has {rows} below, and {outcome}.")
+    return (_transpose if is_few else _stack)(frame[heads], labels, _header_as_x(heads, report))
 
 
-def _header_as_x(heads: list[str], options: ReadOptions) -> tuple[pd.Series, Remarks]:
+def _announce(report: Report, message: str) -> None:
+    report.settle(wide=True)
+    report.notes.append(message)
+    report.offer(message, "Keep the rows as rows", wide=False)
+
+
+def _header_as_x(heads: list[str], report: Report) -> pd.Series:
     years = [found[1] for head in heads if (found := PERIOD.fullmatch(head))]
     if len(years) == len(heads):
-        return pd.Series(map(int, years), name="Year"), []
+        return pd.Series(map(int, years), name="Year")
     name = "x" if is_number(heads[0]) else "Date"
-    column = type_column(name, pd.Series(heads), options)
-    offers = [offer_other_reading(name, column, options)] if column.doubt else []
-    return column.values.rename(name), [*column.notes, *offers]
+    return type_frame(pd.DataFrame({name: heads}), {}, report)[name].values.rename(name)
 
 
 def _transpose(values: pd.DataFrame, labels: pd.DataFrame, x: pd.Series) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from typing import Any
@@ -14,11 +13,11 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from smoothers.data.reading.batches import as_text
 from smoothers.data.reading.layout import find_layout
-from smoothers.data.reading.parsing import Cells, Reader
+from smoothers.data.reading.parsing import Reader
 from smoothers.data.reading.records import SAMPLE_LINES
+from smoothers.data.reading.report import Report, reporting_damage
 from smoothers.data.reading.rows import rows_of_data
-from smoothers.data.reading.words import reporting_damage
-from smoothers.data.table import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, ReadOptions
+from smoothers.data.table import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from smoothers.errors import InputError
 
 FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,200}(?<!/)>""")
@@ -41,15 +40,11 @@ def workbook_sheets(raw: bytes, archive: zipfile.ZipFile | None) -> dict[str, Re
 
 
 def _read_sheet(
-    book: CalamineWorkbook,
-    archive: zipfile.ZipFile | None,
-    name: str,
-    options: ReadOptions,
-    as_written: bool,
-) -> Cells:
+    book: CalamineWorkbook, archive: zipfile.ZipFile | None, name: str, report: Report
+) -> pd.DataFrame:
     with reporting_damage("workbook"):
         is_ods = bool(archive and "content.xml" in archive.namelist())
-        notes = _scan(archive, name) if archive and not is_ods else []
+        report.notes += _scan(archive, name) if archive and not is_ods else []
         sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         _check_cells(sheet.total_height, sheet.total_width)
         cells = pd.DataFrame(sheet.to_python(False, empty_as_none=True), dtype=object)
@@ -60,14 +55,16 @@ def _read_sheet(
             cells.iloc[top : bottom + 1, left] = label
     cells = cells.iloc[:, sheet.start[1] if sheet.start else 0 :]
     lines = ["\t".join(map(_spelt, row)) for row in cells.head(SAMPLE_LINES).to_numpy()]
+    report.settle(separator="\t")
     try:
-        layout, remarks = find_layout(lines, replace(options, separator="\t"))
+        layout = find_layout(lines, report)
     except InputError as error:
-        raise InputError(" ".join([str(error), *notes])) from None
+        raise InputError(f"{error} {STALE}" if STALE in report.notes else str(error)) from None
+    # The decimal point of a stored number says nothing of the numbers that are stored as text.
+    report.settle(separator=None, encoding=None, decimal=report.asked.decimal)
     body = cells.set_axis(range(cells.shape[1]), axis=1).iloc[layout.data_line - 1 :]
-    frame, on_rows = rows_of_data(body.reset_index(drop=True), layout, keep_all=as_written)
-    found = replace(layout.as_options(options), separator=None, decimal=options.decimal)
-    return Cells(frame if as_written else frame.map(_tidied), found, [*notes, *remarks, *on_rows])
+    frame = rows_of_data(body.reset_index(drop=True), layout, report)
+    return frame if report.as_written else frame.map(_tidied)
 
 
 def _tidied(cell: object) -> object:

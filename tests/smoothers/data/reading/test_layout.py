@@ -1,5 +1,7 @@
 """Separators, headers and names, through the records, header, aligned and layout steps."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from smoothers.data import ReadOptions
@@ -7,6 +9,7 @@ from smoothers.data.reading.aligned import cells_by_position, column_spans
 from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.layout import find_layout
 from smoothers.data.reading.records import find_separator
+from smoothers.data.reading.report import Report
 from smoothers.errors import InputError
 
 DATA = "1,2.5,3\n2,3.5,4\n4,1.5,9\n7,0.5,2\n"
@@ -14,7 +17,9 @@ NAMES = ["t", "a", "b"]
 
 
 def layout_of(text, **options):
-    return find_layout(text.split("\n"), ReadOptions(**options))[0]
+    report = Report(ReadOptions(**options))
+    layout = find_layout(text.split("\n"), report)
+    return SimpleNamespace(**vars(layout), header_line=report.found.header_row, notes=report.notes)
 
 
 @pytest.mark.parametrize(
@@ -120,8 +125,7 @@ def test_impossible_header_row(line, cause):
 
 
 def test_skipped_lines_are_counted():
-    _, notes = find_layout(f"Title\n\nt,a,b\ns,mm,kg\n{DATA}".split("\n"), ReadOptions())
-    assert notes == [
+    assert layout_of(f"Title\n\nt,a,b\ns,mm,kg\n{DATA}").notes == [
         "Skipped 2 lines above the table, starting “Title”.",
         "Skipped 1 line between the header and the data, starting “s,mm,kg”.",
     ]
