@@ -2,11 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Literal
 
 import pandas as pd
+from pydantic import AfterValidator, Field, StrictBool, StrictStr, TypeAdapter
 
 from smoothers.errors import InputError
 
@@ -29,6 +29,21 @@ def check_shape(rows: int, columns: int, unpacked_bytes: int = 0) -> None:
         if amount > limit:
             counted = f"{amount:,} {what}, " if what == "columns" else ""
             raise InputError(f"This table has {counted}more than {limit:,} {what}, the limit.")
+
+
+def _known_encoding(name: str) -> str:
+    "a".encode(name)
+    # Python also counts escape and domain-name codecs as text encodings. No file is saved in those.
+    if re.search("escape|puny|idna", codecs.lookup(name).name):
+        raise LookupError(name)
+    return name
+
+
+Encoding = Annotated[StrictStr, AfterValidator(_known_encoding)]
+Separator = Annotated[StrictStr, Field(pattern=r"^[\t ,;|:~^!/\\@$&*=_\x1f]$")]
+Word = Annotated[StrictStr, Field(pattern=r"^\P{C}*$")]  # with no control characters
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+FEW = Field(max_length=100)
 
 
 @dataclass(frozen=True)
@@ -61,79 +76,40 @@ class ReadOptions:
         Pairs of a column and its type: "number", "date" or "text".
     """
 
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header_row: int | None = None
-    encoding: str | None = None
-    date_order: str | None = None
-    missing: tuple[str | float, ...] = ()
-    missing_in: tuple[tuple[str, float], ...] = ()
-    keep_stand_ins: bool = False
-    wide: bool | None = None
-    types: tuple[tuple[str, str], ...] = ()
+    sheet: StrictStr | None = None
+    separator: Separator | None = None
+    decimal: Literal[".", ","] | None = None
+    header_row: Annotated[int, Field(strict=True, ge=0)] | None = None
+    encoding: Encoding | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    missing: Annotated[tuple[Word | Number, ...], FEW] = ()
+    missing_in: Annotated[tuple[tuple[StrictStr, Number], ...], FEW] = ()
+    keep_stand_ins: StrictBool = False
+    wide: StrictBool | None = None
+    types: Annotated[tuple[tuple[StrictStr, Literal["number", "date", "text"]], ...], FEW] = ()
 
     def __post_init__(self) -> None:
-        for name, (is_valid, expected) in _RULES.items():
-            value = _frozen(getattr(self, name))
-            object.__setattr__(self, name, value)
-            if value is not getattr(ReadOptions, name) and not is_valid(value):
-                raise InputError(f"The option {name} is {value!r:.60}, but must be {expected}.")
+        for name, value in vars(self).items():
+            try:  # This also makes tuples of the lists that come back from a browser.
+                object.__setattr__(self, name, _CHECKS[name].validate_python(value))
+            except (ValueError, LookupError):
+                problem = f"The option {name} is {value!r:.60}, but must be {_EXPECTED[name]}."
+                raise InputError(problem) from None
 
 
-def _frozen(value: object) -> object:
-    """JSON has no tuples, so options come back from a browser with lists."""
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
-
-
-def _is_encoding(name: object) -> bool:
-    try:
-        "a".encode(str(name))
-    except (LookupError, ValueError):
-        return False
-    # Python also counts escape and domain-name codecs as text encodings. No file is saved in those.
-    return isinstance(name, str) and not re.search("escape|puny|idna", codecs.lookup(name).name)
-
-
-def _is_separator(value: object) -> bool:
-    return isinstance(value, str) and len(value) == 1 and value in "\t ,;|:~^!/\\@$&*=_\x1f"
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308
-
-
-def _is_marker(value: object) -> bool:
-    return _is_number(value) or (isinstance(value, str) and value.isprintable())
-
-
-def _pair_with(is_valid: Callable[[object], bool]) -> Callable[[Any], bool]:
-    return lambda pair: (
-        type(pair) is tuple and len(pair) == 2 and type(pair[0]) is str and is_valid(pair[1])
-    )
-
-
-def _list_of(is_valid: Callable[[object], bool]) -> Callable[[object], bool]:
-    return lambda value: (
-        isinstance(value, tuple) and len(value) <= 100 and all(map(is_valid, value))
-    )
-
-
-_RULES: dict[str, tuple[Callable[[object], bool], str]] = {
-    "sheet": (lambda value: isinstance(value, str), "the name of a sheet"),
-    "separator": (_is_separator, "one character, such as a comma, semicolon, tab, space or |"),
-    "decimal": (lambda value: value in (".", ","), '"." or ","'),
-    "header_row": (lambda value: type(value) is int and value >= 0, "a line number, or 0 for none"),
-    "encoding": (_is_encoding, 'a text encoding, such as "utf-8" or "cp1252"'),
-    "date_order": (lambda value: value in ("dmy", "mdy"), '"dmy" or "mdy"'),
-    "missing": (_list_of(_is_marker), "a list of at most 100 words or numbers"),
-    "missing_in": (_list_of(_pair_with(_is_number)), "up to 100 pairs of a column and a number"),
-    "types": (
-        _list_of(_pair_with(TYPES.__contains__)),
-        "pairs of a column and number, date or text",
-    ),
-    "keep_stand_ins": (lambda value: isinstance(value, bool), "true or false"),
-    "wide": (lambda value: isinstance(value, bool), "true or false"),
+_CHECKS = {name: TypeAdapter(kind) for name, kind in ReadOptions.__annotations__.items()}
+_EXPECTED = {
+    "sheet": "the name of a sheet",
+    "separator": "one character, such as a comma, semicolon, tab, space or |",
+    "decimal": '"." or ","',
+    "header_row": "a line number, or 0 for none",
+    "encoding": 'a text encoding, such as "utf-8" or "cp1252"',
+    "date_order": '"dmy" or "mdy"',
+    "missing": "a list of at most 100 words or numbers",
+    "missing_in": "up to 100 pairs of a column and a number",
+    "keep_stand_ins": "true or false",
+    "wide": "true or false",
+    "types": "pairs of a column and number, date or text",
 }
 
 
