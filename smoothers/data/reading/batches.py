@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from typing import Any
 
 import pandas as pd
 from pandas.api.types import union_categoricals
@@ -26,30 +27,23 @@ def batches_of(cells: pd.Series) -> Iterator[pd.Series]:
 
 
 def in_batches(convert: Callable[[pd.Series], pd.Series], cells: pd.Series) -> pd.Series:
-    return pd.concat([convert(batch) for batch in batches_of(cells)])
+    parts = [convert(batch) for batch in batches_of(cells)]
+    if parts[0].dtype == "category":
+        return pd.Series(union_categoricals(parts, sort_categories=True), cells.index)
+    return pd.concat(parts)
 
 
-def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: str) -> pd.Series:
+def per_distinct(convert: Callable[[str], object], cells: pd.Series, dtype: Any) -> pd.Series:
     """Convert each distinct cell of a batch once. Empty cells stay empty."""
 
     def convert_batch(batch: pd.Series) -> pd.Series:
         codes, distinct = batch.factorize()
         values: list = [convert(as_text(cell)) for cell in distinct.tolist()]
-        return pd.Series([*values, None], dtype=dtype).take(codes).set_axis(batch.index)
+        # Categories can only be joined if all are text, even where a batch has none.
+        converted = pd.Series([*values, None], dtype="str" if dtype == "category" else dtype)
+        return converted.astype(dtype).take(codes).set_axis(batch.index)
 
     return in_batches(convert_batch, cells)
-
-
-def to_groups(convert: Callable[[str], str | None], cells: pd.Series) -> pd.Series:
-    """As `per_distinct`, for a column of categories."""
-
-    def convert_batch(batch: pd.Series) -> pd.Series:
-        codes, distinct = batch.factorize()
-        labels: list = [convert(as_text(cell)) for cell in distinct.tolist()]
-        return pd.Series([*labels, None], dtype="str").astype("category").take(codes)
-
-    groups = union_categoricals(list(map(convert_batch, batches_of(cells))), sort_categories=True)
-    return pd.Series(groups, cells.index)
 
 
 def spread(column: pd.Series, size: int = 500) -> pd.Series:

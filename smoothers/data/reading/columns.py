@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from smoothers.data.reading import dates, numbers
-from smoothers.data.reading.batches import as_text, per_distinct, spread, to_groups
+from smoothers.data.reading.batches import as_text, per_distinct, spread
 from smoothers.data.reading.cells import BOUND, LONG_INTEGER, LONGEST_VALUE, is_missing, is_typed
 from smoothers.data.reading.coded_dates import decode_dates
 from smoothers.data.reading.report import count, quote
@@ -205,7 +205,7 @@ def _labels(cells: pd.Series, repeats: bool) -> Column:
 
     if not repeats:
         return Column(per_distinct(tidy, cells, "str"))
-    groups = to_groups(tidy, cells)
+    groups = per_distinct(tidy, cells, "category")
     seen: dict[str, str] = {}
     for label in groups.cat.categories[:1000]:
         twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)

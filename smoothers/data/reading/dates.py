@@ -9,7 +9,7 @@ from typing import Final
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from smoothers.data.reading.batches import batches_of, in_batches, per_distinct, to_groups
+from smoothers.data.reading.batches import batches_of, in_batches, per_distinct
 
 DATETIME: Final = "datetime64[us]"
 SPAN: Final = "timedelta64[us]"
@@ -166,7 +166,8 @@ def split_times(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
         if (uncut := times.isna()).any():
             days = days.mask(uncut, whole)
             times = times.fillna(per_distinct(parse_clock, days[uncut], SPAN))
-        return to_groups(lambda day: day_part(day).rstrip(","), days), times.fillna(pd.Timedelta(0))
+        days = per_distinct(lambda day: day_part(day).rstrip(","), days, "category")
+        return days, times.fillna(pd.Timedelta(0))
 
     days, times = zip(*map(split, batches_of(cells)), strict=True)
     return pd.Series(union_categoricals(days), cells.index), pd.concat(times)

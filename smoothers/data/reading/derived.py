@@ -37,7 +37,8 @@ def add_derived(columns: dict[str, Column], report: Report) -> tuple[pd.DataFram
             successors |= dict.fromkeys(replaced, name)
             made_from = ", ".join(map(quote, sources))
             report.notes.append(f"Added the column {quote(name)}, made from {made_from}.")
-    return pd.DataFrame(values, copy=False), successors
+    frame = pd.DataFrame({name: one.array for name, one in values.items()}, copy=False)
+    return frame, successors
 
 
 def _whole_dates(values: Values, columns: dict[str, Column]) -> Derived:

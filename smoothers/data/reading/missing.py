@@ -1,6 +1,7 @@
 """Numbers that mean "missing": those the user names, and stand-ins such as −999."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,12 @@ COLUMNS_NAMED = 25
 def blank_missing(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     parsed = [parse(m, ".") if isinstance(m, str) else m for m in report.asked.missing]
     marked = [number for number in parsed if number is not None]
-    columns = {str(name): values for name, values in frame.items()}
+    # As arrays, since the cost of a Series adds up over thousands of columns.
+    columns: dict[str, Any] = {str(name): values.array for name, values in frame.items()}
     numeric = [name for name, values in columns.items() if values.dtype.kind in "if"]
     for name in numeric:
         own = [number for column, number in report.asked.missing_in if column == name]
-        columns[name] = _without(columns[name], [np.inf, -np.inf, *own, *marked])
+        columns[name] = _without(columns[name].to_numpy(), [np.inf, -np.inf, *own, *marked])
     _count_gaps(columns, report)
     for name in numeric:
         columns[name] = _whole_if_possible(_blank_stand_ins(name, columns[name], report))
@@ -82,13 +84,13 @@ def _judge(value: float, rest: np.ndarray, repeats: bool) -> str | None:
     return "doubtful" if is_only_negative or gap > span / (4 if repeats else 0.5) else None
 
 
-def _blank_stand_ins(name: str, values: pd.Series, report: Report) -> pd.Series:
-    sure, doubtful = find_stand_ins(values.to_numpy(float))
+def _blank_stand_ins(name: str, values: np.ndarray, report: Report) -> np.ndarray:
+    sure, doubtful = find_stand_ins(values.astype(float, copy=False))
     keep, pairs = report.asked.keep_stand_ins, report.asked.missing_in
 
     def cells(numbers: list[float]) -> str:
         spelled = " or ".join(map(figure, numbers))
-        return f"{quote(name)}: {count(int(values.isin(numbers).sum()), 'cell')} of {spelled}"
+        return f"{quote(name)}: {count(int(np.isin(values, numbers).sum()), 'cell')} of {spelled}"
 
     if sure:
         outcome = "kept" if keep else "left out as missing"
@@ -106,21 +108,21 @@ def _blank_stand_ins(name: str, values: pd.Series, report: Report) -> pd.Series:
     return _without(values, sure) if sure and not keep else values
 
 
-def _without(values: pd.Series, numbers: list[float]) -> pd.Series:
-    found = np.isin(values.to_numpy(), np.array(numbers, dtype=float))
-    return values.mask(found) if found.any() else values
+def _without(values: np.ndarray, numbers: list[float]) -> np.ndarray:
+    found = np.isin(values, np.array(numbers, dtype=float))
+    return np.where(found, np.nan, values) if found.any() else values
 
 
-def _whole_if_possible(values: pd.Series) -> pd.Series:
+def _whole_if_possible(values: np.ndarray) -> np.ndarray:
     """Whole numbers are integers, whether or not an empty row or a footer came between them."""
-    for part in (values.to_numpy()[:100], values.to_numpy()):
+    for part in (values[:100], values):
         if not ((np.abs(part) < 2**53) & (part == part.round())).all():
             return values
-    return values.astype("int64")
+    return values.astype("int64", copy=False)
 
 
-def _count_gaps(columns: dict[str, pd.Series], report: Report) -> None:
-    gaps = [(name, int(pd.isna(values.array).sum())) for name, values in columns.items()]
+def _count_gaps(columns: dict[str, Any], report: Report) -> None:
+    gaps = [(name, int(pd.isna(values).sum())) for name, values in columns.items()]
     counts = [(name, number) for name, number in gaps if number]
     parts = [f"{number:,} in {quote(name)}" for name, number in counts[:COLUMNS_NAMED]]
     if others := counts[COLUMNS_NAMED:]:

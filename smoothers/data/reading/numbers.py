@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -48,19 +49,18 @@ def is_number(cell: str, unit: str = "") -> bool:
 
 
 def to_numbers(cells: pd.Series, mark: str, unit: str = "") -> pd.Series:
-    return in_batches(lambda batch: _by_shape(batch.dropna(), mark, unit), cells).reindex(
-        cells.index
-    )
+    return in_batches(partial(_by_shape, mark=mark, unit=unit), cells)
 
 
 def _by_shape(cells: pd.Series, mark: str, unit: str) -> pd.Series:
     """Cells come in a few shapes, such as $1,111.11. Where just keeping the digits reads a shape
     as `parse` does, all its cells are read that way at once."""
-    text = "\0".join(cells.tolist()).encode()
+    text = "\0".join(cells.to_numpy(object, na_value="")).encode()
     codes, shapes = pd.factorize(np.array(text.translate(SHAPE).split(b"\0"), object))
     unit_shape = unit.encode().translate(SHAPE).decode()
     careful = np.array([parse(shape.decode(), mark, unit_shape) for shape in shapes], float)
-    quick = np.array([_float(_digits(shape, mark)) for shape in shapes])
+    bare = (_digits(shape, mark).decode() for shape in shapes)
+    quick = np.array([digits if NUMBER["."].fullmatch(digits) else "nan" for digits in bare], float)
     is_quick, is_odd = (careful == quick)[codes], (~np.isnan(careful) & (careful != quick))[codes]
     values = np.full(len(cells), np.nan)
     if len(cells):
@@ -71,13 +71,6 @@ def _by_shape(cells: pd.Series, mark: str, unit: str) -> pd.Series:
 
 def _digits(text: bytes, mark: str) -> bytes:
     return text.translate(None, NOT_DIGITS[mark]).replace(b",", b".")
-
-
-def _float(digits: bytes) -> float:
-    try:
-        return float(digits)
-    except ValueError:
-        return np.nan
 
 
 def with_multiples(cell: str, mark: str) -> float | None:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -13,6 +14,7 @@ from smoothers.data.reading.cells import LONG_INTEGER, MARKERS
 from smoothers.data.reading.dates import ISO, to_dates
 from smoothers.data.reading.header import unique_names
 from smoothers.data.reading.layout import Layout, find_layout
+from smoothers.data.reading.numbers import NUMBER, evident_mark, to_numbers
 from smoothers.data.reading.records import SAMPLE_LINES, first_lines
 from smoothers.data.reading.report import Report, count
 from smoothers.data.reading.rows import rows_of_data
@@ -26,6 +28,7 @@ PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
 # It gives named columns, typed or not. Their index skips the rows left out.
 Reader = Callable[[Report], pd.DataFrame]
+Converter = Callable[[pd.Series], pd.Series]
 
 
 def read_text(raw: bytes, report: Report) -> pd.DataFrame:
@@ -51,15 +54,16 @@ def _parse(body: bytes | memoryview, layout: Layout, report: Report) -> pd.DataF
     decimal = options.decimal or ("." if separator == "," else "\x01")
     plain = re.compile(rf"(?!{LONG_INTEGER.pattern})[-+]?\d*[{decimal}]?\d*([eE][-+]?\d+)?")
     columns, typed = range(len(layout.names) + SPARE_COLUMNS), dict(options.types)
-    numbers, dates = set(columns[len(layout.names) :]), set()
+    numbers = set(columns[len(layout.names) :])
+    converters: dict[int, Converter] = {}
     for column, name in enumerate(() if as_written else unique_names(layout.names)):
         cells = {cell for row in layout.sample for cell in row.cells[column : column + 1]} - MARKERS
         if typed.get(name) != "text" and all(map(plain.fullmatch, cells)):
             numbers.add(column)
-        elif name not in typed and all(map(PLAIN_ISO.fullmatch, cells)):
-            dates.add(column)
+        elif name not in typed and (converter := _converter(cells, decimal)):
+            converters[column] = converter
     own = [""] if as_written else ["", *(m for m in options.missing if isinstance(m, str))]
-    usual, texts = [*own, *MARKERS], set(columns) - numbers - dates
+    usual, texts = [*own, *MARKERS], set(columns) - numbers - set(converters)
     # One list for all columns is far quicker to set up in a wide table.
     markers: Any = {c: own if c in texts else usual for c in columns} if texts else usual
     # A heading of full width, since pandas takes the width from the first line.
@@ -81,7 +85,7 @@ def _parse(body: bytes | memoryview, layout: Layout, report: Report) -> pd.DataF
             low_memory=False,
             chunksize=CELLS_PER_BLOCK // len(columns) + 1,
         )
-        blocks = [_compact(block, dates) for block in reader]
+        blocks = [_compact(block, converters) for block in reader]
     except pd.errors.ParserError as error:
         raise InputError(
             'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
@@ -90,11 +94,19 @@ def _parse(body: bytes | memoryview, layout: Layout, report: Report) -> pd.DataF
     return pd.concat(blocks, ignore_index=True)
 
 
-def _compact(block: pd.DataFrame, date_columns: set[int]) -> pd.DataFrame:
-    """Dates as text and empty spare columns are large, so they go block by block."""
+def _converter(cells: set[str], decimal: str) -> Converter | None:
+    """For ISO dates, and for numbers such as 1.234,5 whose own cells leave no doubt of the mark."""
+    if all(map(PLAIN_ISO.fullmatch, cells)):
+        return partial(to_dates, spelling=ISO)
+    is_sure = evident_mark(cells) == decimal and all(map(NUMBER[decimal].fullmatch, cells))
+    return partial(to_numbers, mark=decimal) if is_sure else None
+
+
+def _compact(block: pd.DataFrame, converters: dict[int, Converter]) -> pd.DataFrame:
+    """Values as text and empty spare columns are large, so they go block by block."""
     pause()
-    for column in date_columns:
-        if (dates := to_dates(block[column], ISO)).count() == block[column].count():
-            block[column] = dates
+    for column, convert in converters.items():
+        if (values := convert(block[column])).count() == block[column].count():
+            block[column] = values
     spare = block.columns[-SPARE_COLUMNS:]
     return block.drop(columns=[column for column in spare if not block[column].count()])
