@@ -12,7 +12,7 @@ from pandas.api.types import infer_dtype
 
 from smoothers.data.reading import dates, numbers
 from smoothers.data.reading.batches import as_text, per_distinct, spread
-from smoothers.data.reading.cells import BOUND, LONG_INTEGER, LONGEST_VALUE, is_missing, is_typed
+from smoothers.data.reading.cells import BOUND, LONG_INTEGER, LONGEST_VALUE, is_missing
 from smoothers.data.reading.coded_dates import decode_dates
 from smoothers.data.reading.report import count, quote
 from smoothers.data.table import ReadOptions
@@ -75,14 +75,20 @@ def _from_cells(cells: pd.Series, found: ReadOptions, asked: str | None) -> Colu
         return Column(cells.dt.total_seconds() / 3600, [HOURS], part="clock")
     cells = cells.astype(object)
     sample = spread(cells).tolist()
-    for kind in (Real, datetime, timedelta):
-        if sum(isinstance(cell, kind) for cell in sample) > len(sample) / 2:
+    # Spelt as text beside 2,5, a typed 1.234 would be taken for thousands, so even a few stay.
+    has_fractions = any(isinstance(cell, float) and cell % 1 for cell in sample)
+    for kind, read_as in READ_AS.items():
+        alike = [isinstance(cell, kind) for cell in sample]
+        if kind is Real and has_fractions:
+            alike = [isinstance(cell, Real) or numbers.is_number(str(cell)) for cell in sample]
+        if sum(alike) > len(sample) / 2:
             fits = np.fromiter((isinstance(cell, kind) for cell in cells), bool, len(cells))
             column = _from_cells(pd.Series(cells[fits].tolist(), cells.index[fits]), found, asked)
-            rest = _from_text(cells[~fits].dropna().astype(str), found, READ_AS[kind]).values
-            alike = is_typed(rest) and (rest.dtype.kind == "M") == (kind is datetime)
-            values = pd.concat([column.values, rest]) if alike and len(rest) else column.values
-            return replace(column, values=values.reindex(cells.index))
+            rest = _from_text(cells[~fits].dropna().astype(str), found, read_as)
+            if len(rest.values) and rest.values.dtype.kind in ("M" if kind is datetime else "if"):
+                values, notes = pd.concat([column.values, rest.values]), column.notes or rest.notes
+                column = replace(rest, values=values, notes=notes, part=column.part)
+            return replace(column, values=column.values.reindex(cells.index))
     if infer_dtype(cells) != "string":
         cells = cells.map(as_text, na_action="ignore").astype(object)
     return _from_text(cells, found, asked)

@@ -103,3 +103,15 @@ def test_an_impossible_date_gets_a_table_or_a_message(read, xlsx):
 def test_typed_cells_keep_every_digit_and_text_among_them_is_read_to_match(read, xlsx):
     rows = [["x", "y"], [1, 0.1 + 0.2], [2, 1.234], [3, "4,5"], [4, 1e-300], [5, "<0.5"]]
     assert read(xlsx({"Data": rows})).frame["y"].tolist()[:4] == [0.1 + 0.2, 1.234, 4.5, 1e-300]
+
+
+def test_a_typed_number_among_text_is_not_read_as_thousands(read, xlsx):
+    rows = [["x", "y"], [1, "1,5"], [2, 1.234], [3, "4,5"], [4, "2,25"]]
+    assert read(xlsx({"Data": rows})).frame["y"].tolist() == [1.5, 1.234, 4.5, 2.25]
+
+
+def test_doubtful_text_among_typed_numbers_is_offered_both_ways(read, xlsx):
+    book = xlsx({"Data": [["x", "y"], [1, 1.5], [2, "1,234"], [3, 4.5], [4, 2.25]]})
+    table = read(book)
+    assert table.frame["y"][1] == 1234
+    assert read(book, table.offers[0].options).frame["y"].tolist() == [1.5, 1.234, 4.5, 2.25]
