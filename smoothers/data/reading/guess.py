@@ -50,11 +50,15 @@ def guess_xy(frame: pd.DataFrame, successors: dict[str, str] | None = None) -> t
             f"None was found among {quote(', '.join(frame.columns))}."
         )
     distinct = {name: len(pd.unique(sample.to_numpy())) for name, sample in samples.items()}
-    samples = _measurements(frame, samples, distinct)
-    numbers = [name for name in numbers if name in samples]
+    usable = {name: (not _is_id(name, frame), distinct[name] > 1) for name in samples}
+    # Columns that only label rows are set aside, as long as that leaves a pair to plot.
+    top = frame.iloc[:1000][list(samples)]
+    kept = [name for name in samples if not _labels_rows(name, distinct[name], top)]
+    measured = {name for name in kept if usable[name][0]}
+    if len(measured) > 1 and measured.intersection(numbers):
+        samples = {name: samples[name] for name in kept}
+        numbers = [name for name in numbers if name in kept]
     calendar = [name for name in frame.columns if CALENDAR.fullmatch(name)]
-    usable = {name: (not _is_id(name, frame[name]), distinct[name] > 1) for name in samples}
-
     places = {name: place for place, name in enumerate(samples)}
 
     def as_x(name: str) -> tuple:
@@ -78,20 +82,9 @@ def guess_xy(frame: pd.DataFrame, successors: dict[str, str] | None = None) -> t
     return (y, x) if not usable[y][0] and usable[x][0] and x in numbers else (x, y)
 
 
-def _measurements(
-    frame: pd.DataFrame, samples: dict[str, pd.Series], distinct: dict[str, int]
-) -> dict[str, pd.Series]:
-    """Without the columns that only label rows, as long as that leaves a pair to plot."""
-    top = frame.iloc[:1000][list(samples)]
-    kept = {
-        name: sample
-        for name, sample in samples.items()
-        if name.lower() in ("x", "y")
-        or (distinct[name] > _MOST_LEVELS and not _numbers_subjects(name, top))
-    }
-    measured = [sample for name, sample in kept.items() if not _is_id(name, frame[name])]
-    has_pair = len(measured) > 1 and any(sample.dtype.kind != "M" for sample in measured)
-    return kept if has_pair else samples
+def _labels_rows(name: str, distinct: int, frame: pd.DataFrame) -> bool:
+    is_a_label = distinct <= _MOST_LEVELS or _numbers_subjects(name, frame)
+    return is_a_label and name.lower() not in ("x", "y")
 
 
 def _numbers_subjects(name: str, frame: pd.DataFrame) -> bool:
@@ -122,17 +115,21 @@ def _summary(frame: pd.DataFrame) -> str | None:
     return None
 
 
-def _is_id(name: str, values: pd.Series) -> bool:
+def _is_id(name: str, frame: pd.DataFrame) -> bool:
+    values = frame[name].iloc[:1000]
     if ID.search(name):
         return values.dtype.kind != "M"
-    if (
-        values.dtype.kind != "i"
-        or TIME.fullmatch(name)
-        or name == "y"
-        or values.iloc[0] not in (0, 1)
-    ):
+    if values.dtype.kind != "i" or TIME.fullmatch(name) or name == "y":
         return False
-    return bool((np.diff(values.iloc[:1000]) == 1).all())
+    counts_rows = values.iloc[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    return counts_rows or (bool(UNNAMED.fullmatch(name)) and _codes_next_column(name, frame))
+
+
+def _codes_next_column(name: str, frame: pd.DataFrame) -> bool:
+    """As 01 does "North": each value repeats, and always beside a text of its own."""
+    pair = frame.loc[:1000, name:].iloc[:, :2]
+    is_one_to_one = pair.nunique().min() == len(pair.drop_duplicates()) <= len(pair) / 2
+    return is_one_to_one and pair.dtypes.iloc[-1].kind == "O"
 
 
 def _timeliness(name: str, sample: pd.Series, is_part_of_a_date: bool) -> tuple[int, int]:

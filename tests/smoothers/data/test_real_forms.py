@@ -154,3 +154,9 @@ def test_cells_can_be_had_as_they_were_written(tmp_path):
     )
     assert read_table(path, as_written=True).frame.to_numpy().tolist() == rows
     assert read_table(path).frame["id"].nunique() == 3
+
+
+def test_the_code_of_a_region_is_not_x_even_beside_few_years(read):
+    rows = (f"{2019 - i // 6};0{i % 6};Site {'ABCDEF'[i % 6]};{y}" for i, y in enumerate(HEAT[:18]))
+    table = read(lines(";;;Total", rows))
+    assert (table.x, table.y) == ("Column 1", "Total")
