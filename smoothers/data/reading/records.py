@@ -106,7 +106,8 @@ def find_separator(lines: list[str]) -> str:
         total = sum(_row_score(row, separator) for row in rows if len(row.cells) > 1)
         return total / max(len(rows), 1)
 
-    scores = {mark: score(mark) for mark in SEPARATORS if any(mark in line for line in lines)}
+    marks = [mark for mark in SEPARATORS if any(mark in line for line in lines)]
+    scores = {mark: score(mark) if len(marks) > 1 else 1 for mark in marks}
     return next((mark for mark in scores if scores[mark] >= 0.75 * max(scores.values())), ",")
 
 

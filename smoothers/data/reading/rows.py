@@ -41,7 +41,8 @@ def _record(row: pd.Series) -> Record:
 
 
 def _empty(cells: pd.DataFrame, layout: Layout) -> pd.Index:
-    return cells.index[(blank := cells[0].isna())][cells[blank].isna().all(axis=1)]
+    blank = cells.index[cells[0].isna()]
+    return blank[cells.loc[blank].isna().all(axis=1)] if len(blank) else blank
 
 
 def _comments(cells: pd.DataFrame, layout: Layout) -> pd.Index:
