@@ -77,15 +77,17 @@ def _from_cells(cells: pd.Series, found: ReadOptions, asked: str | None) -> Colu
     sample = spread(cells).tolist()
     # Spelt as text beside 2,5, a typed 1.234 would be taken for thousands, so even a few stay.
     has_fractions = any(isinstance(cell, float) and cell % 1 for cell in sample)
+    has_long_integers = any(LONG_INTEGER.match(str(cell)) for cell in sample)
     for kind, read_as in READ_AS.items():
         alike = [isinstance(cell, kind) for cell in sample]
-        if kind is Real and has_fractions:
+        if kind is Real and has_fractions and not has_long_integers:
             alike = [isinstance(cell, Real) or numbers.is_number(str(cell)) for cell in sample]
         if sum(alike) > len(sample) / 2:
             fits = np.fromiter((isinstance(cell, kind) for cell in cells), bool, len(cells))
             column = _from_cells(pd.Series(cells[fits].tolist(), cells.index[fits]), found, asked)
             rest = _from_text(cells[~fits].dropna().astype(str), found, read_as)
-            if len(rest.values) and rest.values.dtype.kind in ("M" if kind is datetime else "if"):
+            matches = rest.values.dtype.kind in ("M" if kind is datetime else "if")
+            if len(rest.values) and matches and rest.part in (None, column.part):
                 values, notes = pd.concat([column.values, rest.values]), column.notes or rest.notes
                 column = replace(rest, values=values, notes=notes, part=column.part)
             return replace(column, values=column.values.reindex(cells.index))
@@ -124,8 +126,10 @@ def _from_text(cells: pd.Series, found: ReadOptions, asked: str | None) -> Colum
         hours = per_distinct(dates.parse_lone_clock, cells, dates.SPAN).dt.total_seconds() / 3600
         return Column(hours, [HOURS], part="clock")
     if not sample or asked == "number" or most(numbers.is_number(cell, unit) for cell in sample):
-        column = _numbers(cells, unit, mark, separator)
         dropped = ", ".join(map(quote, numbers.decorations(sample, unit)))
+        if found.separator == "," and not dropped and "," not in "".join(sample):
+            mark = mark or "."  # as it is read when no word is among the numbers
+        column = _numbers(cells, unit, mark, separator)
         return replace(column, notes=[f"read as numbers, without {dropped}"] if dropped else [])
     if (asked or most(map(dates.is_date, sample))) and (spelling := dates.spelling_of(sample)):
         if spelling in dates.ORDERS.values():

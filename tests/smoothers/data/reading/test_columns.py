@@ -52,6 +52,11 @@ def test_ambiguity_that_starts_late_is_still_offered(read):
     assert (table.frame["y"].iloc[-1], len(table.offers)) == (1234, 1)
 
 
+def test_a_stray_word_does_not_turn_points_into_thousands_in_a_file_with_commas(read):
+    table = read(with_cells(["1.234", "950", "broken", "2.125"], ","))
+    assert (table.frame["y"].dropna().tolist(), table.offers) == ([1.234, 950, 2.125], ())
+
+
 def test_one_column_settles_another(read):
     table = read(
         "a\tb\tc\td\n01/02/2020\t13/02/2020\t1,234\t0,5\n01/03/2020\t13/03/2020\t2,345\t1\n"

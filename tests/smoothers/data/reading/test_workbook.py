@@ -115,3 +115,10 @@ def test_doubtful_text_among_typed_numbers_is_offered_both_ways(read, xlsx):
     table = read(book)
     assert table.frame["y"][1] == 1234
     assert read(book, table.offers[0].options).frame["y"].tolist() == [1.5, 1.234, 4.5, 2.25]
+
+
+@pytest.mark.parametrize("word", ["May", "10:30"])
+def test_a_month_or_a_time_among_typed_numbers_is_no_number(read, xlsx, word):
+    table = read(xlsx({"Data": [["x", "y"], [1, 1.5], [2, word], [3, 4.5], [4, 2.25]]}))
+    assert table.frame["y"].dropna().tolist() == [1.5, 4.5, 2.25]
+    assert "1 unreadable cell" in table.notes[0]
