@@ -91,7 +91,9 @@ def _parse(body: bytes | memoryview, layout: Layout, report: Report) -> pd.DataF
             'A cell opens with a quotation mark (") that is never closed. Remove or close it.'
         ) from error
     source.close()  # Frees that copy of the file before the blocks are copied in turn.
-    return pd.concat(blocks, ignore_index=True)
+    whole = pd.concat(blocks, ignore_index=True)
+    # A copy joins the columns of one type in one array, so later steps need not visit each.
+    return whole.copy() if len(columns) > len(whole) else whole
 
 
 def _converter(cells: set[str], decimal: str) -> Converter | None:
@@ -99,7 +101,8 @@ def _converter(cells: set[str], decimal: str) -> Converter | None:
     if all(map(PLAIN_ISO.fullmatch, cells)):
         return partial(to_dates, spelling=ISO)
     is_sure = evident_mark(cells) == decimal and all(map(NUMBER[decimal].fullmatch, cells))
-    return partial(to_numbers, mark=decimal) if is_sure else None
+    is_exact = not any(map(LONG_INTEGER.match, cells))
+    return partial(to_numbers, mark=decimal) if is_sure and is_exact else None
 
 
 def _compact(block: pd.DataFrame, converters: dict[int, Converter]) -> pd.DataFrame:
