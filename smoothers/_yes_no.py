@@ -16,6 +16,11 @@ class YesNo(NamedTuple):
     yes: str
     no: str
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the words themselves say yes and no, as those for two groups do not."""
+        return self.yes.casefold() in _YES
+
 
 def yes_or_no(text: Any, yes: str | None = None) -> YesNo | None:
     """None unless there are just two values, whatever their letter case.

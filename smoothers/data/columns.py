@@ -29,17 +29,20 @@ def of_kinds(frame: pd.DataFrame, kinds: str) -> list[str]:
     return [str(name) for name, dtype in frame.dtypes.items() if dtype.kind in kinds]
 
 
-def yes_no_columns(frame: pd.DataFrame) -> list[str]:
+def yes_no_columns(frame: pd.DataFrame, plain: bool = False) -> list[str]:
     """The names of the columns of text with just two values, which can be y.
 
     Parameters
     ----------
     frame : DataFrame
         The table.
+    plain : bool
+        Only those in words such as yes and no, or true and false.
     """
     top = frame.iloc[:_GLANCE]
     few = (name for name in of_kinds(frame, "O") if top[name].nunique() <= _MOST_SPELLINGS)
-    return [name for name in few if yes_or_no(frame[name])]
+    found = {name: yes_or_no(frame[name]) for name in few}
+    return [name for name, words in found.items() if words and (words.is_plain or not plain)]
 
 
 def possible_totals(frame: pd.DataFrame, name: str) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from smoothers.data.columns import yes_no_columns
 from smoothers.data.reading.derived import add_derived, number_rows_if_alone
 from smoothers.data.reading.formats import Reader, sheets_of
 from smoothers.data.reading.frame import type_frame
@@ -71,10 +72,12 @@ def _read(reader: Reader, options: ReadOptions, as_written: bool, may_number: bo
     columns = type_frame(cells.reset_index(drop=True), dict(options.types), report)
     frame, successors = add_derived(columns, report)
     frame = blank_missing(turn_if_wide(frame, report), report)
-    is_wide = report.found.wide
+    is_wide, width = report.found.wide, frame.shape[1]
     if may_number:
         frame = number_rows_if_alone(frame, frame.index if is_wide else cells.index, report)
     x, y = guess_xy(frame, successors)
+    if frame.shape[1] > width:  # A yes or no makes a better partner than the row numbers.
+        x, y = next(((y, name) for name in yes_no_columns(frame, plain=True)), (x, y))
     if as_written and not is_wide:
         written = reader(Report(options, as_written=True)).loc[cells.index].reset_index(drop=True)
         frame = pd.DataFrame({name: written.get(name, frame[name]) for name in frame})

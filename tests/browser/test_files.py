@@ -7,6 +7,7 @@ from PIL import Image
 
 from benchmarks.driving import SERVE, serving
 
+OPENING = {"data": "upload", "family": "auto", "method": "adaptive", "explain": "0"}
 HOSTILE = '<span style="background:url(http://127.0.0.1:9/x)">%{y}</span> $a$'
 
 
@@ -63,7 +64,7 @@ def test_a_file_that_is_no_table_leaves_the_data_alone(tab, table, tmp_path):
 
 def test_data_is_private_until_shared_and_gone_once_removed(new_tab, table):
     owner, other = new_tab().open().upload(table), new_tab()
-    assert owner.keys == {"data": "upload", "method": "adaptive", "explain": "0"}
+    assert owner.keys == OPENING
     assert "Open the file again" in other.open("data=upload").text("#message")
     assert "Anyone who has this link" in owner.from_menu("Share", "Share with this data…").text(
         "dialog"
@@ -71,7 +72,7 @@ def test_data_is_private_until_shared_and_gone_once_removed(new_tab, table):
     other.page.goto("about:blank")
     other.page.goto(owner.click("Make the link").text("#link"))
     assert other.settled().curve() == owner.curve()
-    assert other.keys == {"data": "upload", "method": "adaptive", "explain": "0"}
+    assert other.keys == OPENING
     assert not other.page.get_by_role("button", name="Remove").is_visible()
     assert owner.click("Close").click("Remove").keys == {"data": "sine"}
     assert "Open the file again" in other.click("Boundary").text("#message")

@@ -160,3 +160,16 @@ def test_the_code_of_a_region_is_not_x_even_beside_few_years(read):
     rows = (f"{2019 - i // 6};0{i % 6};Site {'ABCDEF'[i % 6]};{y}" for i, y in enumerate(HEAT[:18]))
     table = read(lines(";;;Total", rows))
     assert (table.x, table.y) == ("Column 1", "Total")
+
+
+@pytest.mark.parametrize(
+    ("words", "pair"), [(("Yes", "no"), ("age", "ill")), (("north", "south"), ("Row", "age"))]
+)
+def test_beside_a_lone_column_of_numbers_yes_and_no_are_y(read, words, pair):
+    table = read("ill,age\n" + "".join(f"{words[i % 2]},{20 + i * 7 % 31}\n" for i in range(30)))
+    assert (table.x, table.y) == pair
+
+
+def test_long_integers_keep_their_digits_beside_decimal_commas(read):
+    table = read("x;y;serial\n" + "".join(f"{i};{i},5;{10**18 + i}\n" for i in range(30)))
+    assert list(table.frame["serial"] - 10**18) == list(range(30))
