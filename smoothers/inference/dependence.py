@@ -10,6 +10,7 @@ from smoothers._cache import cached
 from smoothers._engines.indexed import IndexedSample
 from smoothers._engines.working import WorkingSample
 from smoothers.inference.serial import Serial, serial
+from smoothers.inference.subjects import Subjects, subjects_of
 
 MEDIAN_SQUARE = 0.455  # Of unit normal noise: the median of chi-square on one degree of freedom.
 # benchmarks/constants.md measures these.
@@ -26,23 +27,34 @@ class Dependence(NamedTuple):
     variance: float  # The noise variance of one row under this account.
     independent_variance: float  # The same, if rows are taken to be independent.
     tails: float = 1  # The noise's kurtosis over the normal's: how much less sure those two are.
+    subjects: Subjects | None = None  # If there are any, they account for all the dependence.
 
     def inflation(self, window: Floats | float) -> Floats:
         """How much dependence multiplies the variance of a mean over `window` distinct x.
 
         A closed form close to Σ ρ^|lag| exp(−π (lag / window)²), and exact at both extremes.
         """
+        if self.subjects:
+            return self.repeats * self.subjects.inflation(window)
         rho, others = self.correlation, np.maximum(window - 1, 0)
         return self.repeats * (1 + rho * others * erfcx(others * (1 - rho) / (2 * np.pi**0.5)))
 
+    def marginal_inflation(self, window: float) -> Floats:
+        """The same for the last df that a fit spends. Subjects' levels tell only on the first."""
+        return self.spectrum(np.array(np.pi / window)) if self.subjects else self.inflation(window)
+
     def spectrum(self, frequency: Floats) -> Floats:
         """How much dependence multiplies the noise's power, at radians per distinct x."""
+        if self.subjects:
+            return self.repeats * self.subjects.spectrum(frequency)
         rho = self.correlation
         return self.repeats * (1 - rho**2) / (1 + rho**2 - 2 * rho * np.cos(frequency))
 
     @property
     def worth(self) -> float:
         """What one squared residual says about the variance, beside an independent one."""
+        if self.subjects:
+            return self.subjects.worth
         return (1 - self.correlation**2) / (1 + self.correlation**2) / self.repeats
 
     def ceiling(self, sample: IndexedSample, df: float) -> float:
@@ -79,6 +91,8 @@ def dependence(sample: IndexedSample) -> Dependence:
     independent = (between + within) / max(sample.n - 2, 1)
     if isinstance(sample, WorkingSample):
         return _from_the_real_rows(sample, independent)
+    if subjects := subjects_of(sample):
+        return Dependence(subjects.repeats, 0.0, 0.0, independent, independent, subjects=subjects)
     copies = _copies(sample)
     if len(design) < _FEWEST_DISTINCT:
         return Dependence(copies, 0.0, 0.0, independent, independent)

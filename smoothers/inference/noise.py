@@ -3,9 +3,14 @@
 import numpy as np
 
 from smoothers._arrays import Floats
+from smoothers._cache import cached
+from smoothers._engines.engine import Engine
 from smoothers._engines.sums.all_rows import RowSums
+from smoothers._engines.working import WorkingSample
 from smoothers.inference.dependence import Dependence, dependence
 from smoothers.inference.outliers import without_spikes
+from smoothers.inference.sandwich import Sandwich
+from smoothers.inference.subjects import subjects_of
 
 NORMAL = 1e9  # Degrees of freedom at which t is the normal.
 _BINS = 48
@@ -22,7 +27,7 @@ class LocalNoise:
     """Squared residuals, smoothed over the ranks of x so that sparse stretches borrow more."""
 
     def __init__(self, sums: RowSums) -> None:
-        self.sample = sums.sample
+        self.sample, self._engine = sums.sample, sums.engine
         self.dependence = dependence(without_spikes(self.sample)[0])
         rss, spare = _binned(sums, self.dependence)
         worth = self.dependence.worth
@@ -43,13 +48,35 @@ class LocalNoise:
         return np.interp(self.sample.design.rank(at), _CENTRES, self._variance)
 
     def degrees(self, at: Floats) -> Floats:
-        """The degrees of freedom on which that variance rests."""
+        """The degrees of freedom on which an estimate's variance rests."""
+        if sandwich := self._sandwich(self._engine, 0):
+            return sandwich.degrees(at)
         return np.interp(self.sample.design.rank(at), _CENTRES, self._degrees)
 
-    def of_estimate(self, at: Floats, squared_norm: Floats, window_rows: Floats) -> Floats:
-        """The variance of Σ lᵢ yᵢ, for weights spread over about this many rows."""
+    def of_estimate(
+        self,
+        at: Floats,
+        squared_norm: Floats,
+        window_rows: Floats,
+        engine: Engine | None = None,
+        derivative: int = 0,
+    ) -> Floats:
+        """The variance of Σ lᵢ yᵢ, for weights spread over about this many rows.
+
+        With subjects it matters whose rows those are, so say if l is not the fit's own estimate's.
+        """
+        if sandwich := self._sandwich(engine or self._engine, derivative):
+            return sandwich.variance(at) * squared_norm
         window = window_rows * len(self.sample.design) / self.sample.n
         return self.variance(at) * squared_norm * self.dependence.inflation(window)
+
+    @cached()
+    def _sandwich(self, engine: Engine, derivative: int) -> Sandwich | None:
+        # A working sample is new for each fit, but its W·r is the real rows' w·r.
+        rows = self.sample.source if isinstance(self.sample, WorkingSample) else self.sample
+        if (subjects := subjects_of(rows)) is None:
+            return None
+        return Sandwich(subjects, engine, derivative, self.variance, rows is not self.sample)
 
 
 def _binned(sums: RowSums, noise: Dependence) -> tuple[Floats, Floats]:
