@@ -1,12 +1,16 @@
 """From a link to a state that the views and lessons can show."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from layouts.lessons.reading import lessons
 from layouts.panels.views import PANELS, VIEWS
 from layouts.state.keys import State
 from layouts.state.link import from_link, reset
+from layouts.state.model import Supply
+from smoothers import InputError
+from smoothers.data import likely_subject
 
 
 def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
@@ -21,6 +25,18 @@ def opened(link: str, state: State, start: State) -> tuple[State, list[str]]:
         state, more = checked(from_link(link, from_link(step.link, State().but(**looks))[0])[0])
         problems += more
     return state, list(dict.fromkeys(notes + problems))
+
+
+def with_subject(state: State, supply: Supply) -> State:
+    """Data that are being opened name their subjects in the link, if they plainly have any."""
+    with suppress(InputError):  # Drawing them will say what is wrong.
+        return state.but(subject=likely_subject(supply.dataset(state)))
+    return state
+
+
+def start_for(link: str, start: State, supply: Supply) -> State:
+    """Only an empty link shows the start, so no other waits for a look at its columns."""
+    return start if link.strip("?") else with_subject(start, supply)
 
 
 def checked(state: State) -> tuple[State, list[str]]:
