@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from smoothers import METHODS, Sample, Smoother
+from smoothers import FAMILIES, METHODS, Sample, Smoother
 from smoothers.analysis import Floats, Ints
-from smoothers.families import FAMILIES
 
 VISITS = 10
 AT = np.linspace(0.05, 0.95, 19)

@@ -5,7 +5,7 @@ from layouts.plotting.plot import Plot
 from layouts.scene import Scene
 from smoothers.analysis import subject_count, subject_tracks
 
-_FEW = 6  # With fewer subjects, t is over 1.4 times the normal's multiplier.
+_FEW = 6  # With fewer subjects, Student's t is over 1.4 times the normal's multiplier.
 
 
 def draw_tracks(scene: Scene, plot: Plot, colour: Colour = "data") -> None:
@@ -26,7 +26,7 @@ def subject_sentence(scene: Scene) -> str:
     if state.subject is None:
         return ""
     count, column = subject_count(scene.sample), f"“{state.subject}”"
-    rows = "rows" + (f" for {scene.series.label}" if len(scene.groups) > 1 else "")
+    rows = "rows" + (f" in group {scene.series.label}" if len(scene.groups) > 1 else "")
     if count == scene.sample.n:
         return f"No two {rows} share a {column}, so it changes nothing."
     if count == 1:

@@ -69,7 +69,7 @@ def _candidates(dataset: Dataset) -> list[str]:
     for name, column in dataset.frame.head(_FIRST_ROWS).items():
         values = column.to_numpy()
         is_measure = values.dtype.kind == "f" and np.any(values % 1 > 0)
-        is_taken = name in (recipe.x, recipe.y, recipe.weight, recipe.group)
+        is_taken = name in (recipe.x, recipe.y, recipe.total, recipe.weight, recipe.group)
         if not (is_measure or is_taken or _GROUPING.search(str(name))):
             codes = pd.factorize(values)[0]
             changes = np.count_nonzero(np.diff(codes))
