@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from callbacks import gestures
-from callbacks.opening import checked, opened
+from callbacks.opening import checked, opened, with_subject
 from layouts.controls.data import SIZES, filter_values
 from layouts.controls.smoother import SLIDER_STEPS
 from layouts.lessons.reading import step_beside
@@ -29,7 +29,7 @@ from smoothers.data import TRUTHS, Recipe, number_or_date
 
 _SMOOTHING = ("smooth", "df", *SIZED_TO_THE_DATA)
 _ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")
-_COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page", "means")
+_COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page", "means", "tracks")
 _DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool", "family")
 # What stops making sense when a key changes.
 _RESETS: dict[str, tuple[str, ...]] = {
@@ -138,14 +138,15 @@ def _data(scene: Scene, key: Any) -> State:
         state = reset(state, "method", "explain")  # Nobody chose these: the file opened on them.
     else:
         state = reset(state, "explain")
-    return state if state.data in TRUTHS else reset(state, "noise")
+    return state if state.data in TRUTHS else with_subject(reset(state, "noise"), scene.supply)
 
 
 def _upload(scene: Scene, replaces_lost: Any) -> State:
     """A file that replaces an expired one keeps the settings; any other starts afresh."""
     if scene.state.data == "upload" and replaces_lost:
         return scene.state
-    return reset(scene.state, *_DATA, "noise", "lesson", "step").opening("upload")
+    state = reset(scene.state, *_DATA, "noise", "lesson", "step").opening("upload")
+    return with_subject(state, scene.supply)
 
 
 def _log(key: str, scene: Scene, ticked: Any) -> State:

@@ -6,7 +6,7 @@ import orjson
 
 from callbacks.changes import changed
 from callbacks.drawing import Picture, is_small_example, notice, picture
-from callbacks.opening import opened
+from callbacks.opening import opened, start_for
 from callbacks.protocol import Change, Image, Reply, Request
 from callbacks.server.supply import Supply
 from layouts.export.code import code_dialog
@@ -23,14 +23,15 @@ _MOVES = ("open", "turn", "upload", "data", "view")
 # The keys of a link that can be wrong for the data, though each is within its own bounds.
 _DROPPABLE = (
     *("smooth", "df", "by", *SIZED_TO_THE_DATA, "exclude", "edits", "xrange", "yrange", "x0"),
-    *("family", "total", "weight", "group", "filter", "logx", "logy", "x", "y"),
+    *("family", "total", "weight", "group", "subject", "filter", "logx", "logy", "x", "y"),
 )
 
 
 def respond(request: Request, supply: Supply) -> Reply:
     supply, changes = supply.for_browser(request.token), request.changes[:MOST_CHANGES]
     work = _Work(supply, request.dragging)
-    start, work.messages = opened(request.link, State(), supply.start)
+    first = start_for(request.link, supply.start, supply)
+    start, work.messages = opened(request.link, State(), first)
     state, fragments = work.outcome(start, changes)
     fresh = {name: one for name, one in fragments.items() if request.shown.get(name) != one.digest}
     reply = Reply(
@@ -89,7 +90,8 @@ class _Work:
                 return state
             if change.name != "open":
                 return changed(scene_of(state, self.supply), *change)
-            state, notes = opened(str(change.value), state, self.supply.start)
+            link = str(change.value)
+            state, notes = opened(link, state, start_for(link, self.supply.start, self.supply))
             self.messages += notes
         except InputError as error:
             self.messages.append(str(error))

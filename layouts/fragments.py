@@ -28,7 +28,7 @@ from layouts.state.keys import OWN_DATA
 from layouts.state.model import OnlyForMeasurements
 from layouts.state.source import changes_for, read_options
 from smoothers import FAMILIES, InputError
-from smoothers.data import TRUTHS, skewed_axes
+from smoothers.data import TRUTHS, likely_subject, skewed_axes
 
 Fragments = dict[str, Any]
 _SAYS_TOTAL = re.compile(r"(?i)total|trials|attempts|tested|^(n|size)$")
@@ -169,6 +169,9 @@ def _offers(scene: Scene) -> Iterator[Any]:
     if scene.state.data in OWN_DATA and scene.state.view == "fit":
         yield from _offer_of_a_total(scene)
         yield from _offer_of_logs(scene)
+        if not recipe.subject and (name := likely_subject(scene.unedited.dataset)):
+            words = f"Rows with the same “{name}” are alike, so the band may be too narrow."
+            yield html.P([words, button("Allow for that", {"subject": name})])
 
 
 def _offer_of_a_total(scene: Scene) -> Iterator[Any]:

@@ -150,6 +150,13 @@ ROWS = (
     Control("low", "From", "text", when=_by_range, hint=_limit_hint("Lowest")),
     Control("high", "To", "text", when=_by_range, hint=_limit_hint("Highest")),
     Control("group", "One curve per", "menu", lambda s: _NONE | _columns(s.source.columns), _own),
+    Control(
+        "subject",
+        "Repeated measures of",
+        "menu",
+        lambda s: _NONE | _columns(s.source.columns),
+        lambda s: len(s.source.columns) > 2 or s.state.subject,
+    ),
     Control("weight", "Weights", "menu", lambda s: _NONE | _columns(s.source.numbers), _own),
     Control(
         "logx",

@@ -13,4 +13,5 @@ OVERLAYS = (
         when=lambda s: s.sample.n > _CROWDED or s.dataset.is_yes_no or s.state.means,
         value=shows_means,
     ),
+    Control("tracks", "Each subject's track", "switch", when=lambda s: s.state.subject),
 )

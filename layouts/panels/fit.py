@@ -6,6 +6,7 @@ from dash import html
 from layouts.panels import layers
 from layouts.panels.means import draw_means, draw_rare_rows
 from layouts.panels.panel import Chart, Readout, panel
+from layouts.panels.subjects import draw_tracks, subject_sentence
 from layouts.plotting.elements import notes, tiles
 from layouts.plotting.layer import Colour
 from layouts.plotting.plot import Plot
@@ -84,6 +85,7 @@ def _curves(scene: Scene, shaded: bool = False) -> Plot:
 
 def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
     x = layers.fine_grid(scene)
+    draw_tracks(scene, plot)
     _draw_band(scene, plot, x, "fit")
     layers.draw_points(scene, plot, weights=scene.kernel.weights if shaded else None)
     _draw_down_weighted(scene, plot)
@@ -95,6 +97,7 @@ def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
 
 
 def _draw_group(group: Scene, plot: Plot, place: int) -> None:
+    draw_tracks(group, plot, place)
     layers.draw_points(group, plot, place, opacity=0.4)
     draw_rare_rows(group, plot, place)
     draw_means(group, plot, place)
@@ -142,7 +145,7 @@ def figures(scene: Scene) -> Readout:
     if scene.state.scores:
         scores = fit_scores(fit)
         values |= {"LOOCV": scene.score_text(scores.loocv), "GCV": scene.score_text(scores.gcv)}
-    sentences = [layers.reason_note(scene)]
+    sentences = [layers.reason_note(scene), subject_sentence(scene)]
     if len(scene.groups) > 1:
         sentences.append(f"The kernel, scores and figures are for {scene.series.label}.")
     if scene.y_axis.kind == "log":

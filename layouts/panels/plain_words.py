@@ -6,6 +6,7 @@ from dash import html
 from layouts.panels import layers
 from layouts.panels.fit import data_notes, estimate_at_probe
 from layouts.panels.panel import Readout, panel
+from layouts.panels.subjects import subject_sentence
 from layouts.plotting.elements import notes
 from layouts.scene import Scene
 from smoothers.analysis import Turn, could_be_level, share_explained, turns
@@ -23,6 +24,7 @@ _BANDS = {
 @panel("plain-words")
 def plain_words(scene: Scene) -> Readout:
     sentences = [_course(scene), _share_explained(scene), _BANDS.get(scene.state.band, "")]
+    sentences.append(subject_sentence(scene))
     words = html.Div([html.P(one) for one in sentences if one], className="plain-words")
     probed = [] if scene.state.x0 is None else [estimate_at_probe(scene)]
     return [words, *probed, notes(data_notes(scene))]

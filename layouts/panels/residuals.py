@@ -5,6 +5,7 @@ import numpy as np
 from layouts.panels import layers
 from layouts.panels.means import draw_intervals, shows_means
 from layouts.panels.panel import Chart, Readout, panel
+from layouts.panels.subjects import subject_sentence
 from layouts.plotting.axis import Axis, doubled_to_hold
 from layouts.plotting.elements import notes, tiles
 from layouts.plotting.plot import Plot
@@ -103,7 +104,7 @@ def figures(scene: Scene) -> Readout:
     }
     values = {name: scene.tidy(spread) for name, spread in spreads.items()}
     values["Lag 1"] = checks.autocorrelation[0]
-    sentences = [layers.reason_note(scene)]
+    sentences = [layers.reason_note(scene), subject_sentence(scene)]
     if (count := len(checks.scaled)) < scene.sample.n:
         sentences.append(
             f"These plots use {count:,} rows, in runs spread along x, and the outliers."

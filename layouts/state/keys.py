@@ -38,6 +38,7 @@ class State:
     family: str | None = key(None, one_of(("auto", *FAMILIES)))
     weight: str | None = key(None, text)
     group: str | None = key(None, text)
+    subject: str | None = key(None, text)
     focus: str | None = key(None, text)
     filter: str | None = key(None, text)
     keep: tuple[str, ...] = key((), text, repeats=True)
@@ -70,6 +71,7 @@ class State:
     level: float = key(0.95, number(0.5, 0.999))
     textbook: bool = key(False, flag)
     means: bool | None = key(None, flag)
+    tracks: bool = key(False, flag)
 
     explain: bool = key(True, flag)
     scores: bool = key(True, flag)

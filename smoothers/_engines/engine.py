@@ -53,8 +53,8 @@ class Engine(Protocol):
     ) -> Evaluation:
         """Sums over the rows for the estimate, or a derivative, at each of the sorted points."""
 
-    def shape(self, x0: Floats, x: Floats) -> Floats:
-        """The weight that a row of unit precision at x gets: one row per x₀."""
+    def shape(self, x0: Floats, x: Floats, derivative: int = 0) -> Floats:
+        """The weight that a row of unit precision at x gets, or gets in a slope: a row per x₀."""
 
     def reach(self, at: Floats) -> Floats:
         """A distance from each point beyond which every weight is zero."""

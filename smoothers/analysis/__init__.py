@@ -21,6 +21,7 @@ from smoothers.analysis.residuals import (
 )
 from smoothers.analysis.risk import HeldOut, held_out_curve, lowest_risk, risk_curve
 from smoothers.analysis.smoothing import matching_df, nearest_df, searched_curve, smoothing_scale
+from smoothers.analysis.tracks import Tracks, subject_count, subject_tracks
 from smoothers.analysis.truth import (
     FRESH_SAMPLES,
     BiasVariance,
@@ -42,6 +43,7 @@ __all__ = [
     "ResidualChecks",
     "Risk",
     "Scores",
+    "Tracks",
     "Turn",
     "binned_means",
     "cached",
@@ -71,6 +73,8 @@ __all__ = [
     "significance_map",
     "smoother_matrix",
     "smoothing_scale",
+    "subject_count",
+    "subject_tracks",
     "turns",
     "weights_in_fit",
 ]

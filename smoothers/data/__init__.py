@@ -14,6 +14,7 @@ from smoothers.data.examples import EXAMPLES, Example
 from smoothers.data.reader import read_table
 from smoothers.data.simulated import NOISES, SPREADS, TRUTHS, simulate
 from smoothers.data.skew import skewed_axes
+from smoothers.data.subjects import likely_subject
 from smoothers.data.table import MAX_BYTES, MAX_ROWS, TYPES, Offer, ReadOptions, Table
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "as_dates",
     "in_standard_form",
     "labels",
+    "likely_subject",
     "number_or_date",
     "of_kinds",
     "possible_totals",

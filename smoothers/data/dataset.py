@@ -47,6 +47,8 @@ class Recipe:
         A column of totals, of which y counts the successes. Their share is then fitted.
     yes : str, optional
         Where y is text with two values, the one that counts as 1.
+    subject : str, optional
+        A column that says whom or what each row was measured on. An added row is its own subject.
     """
 
     x: str
@@ -64,6 +66,7 @@ class Recipe:
     drop: tuple[str, ...] = ()
     total: str | None = None
     yes: str | None = None
+    subject: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,8 +249,15 @@ class Dataset:
         return inside
 
     def _split(self, weights: Floats | None) -> list[Series]:
+        subjects = None
+        if self.recipe.subject is not None:
+            numbered = pd.factorize(self._column(self.recipe.subject))[0]
+            numbered = np.append(numbered, np.full(len(self.added_like), -1))
+            subjects = np.where(numbered < 0, np.nan, numbered)
+
         def series(label: str, rows: Ints) -> Series:
-            sample = Sample(self.x[rows], self.y[rows], None if weights is None else weights[rows])
+            more = (None if column is None else column[rows] for column in (weights, subjects))
+            sample = Sample(self.x[rows], self.y[rows], *more)
             return Series(label, sample, rows[sample.order])
 
         rows = np.flatnonzero(self.used)

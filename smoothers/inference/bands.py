@@ -40,15 +40,16 @@ def band(fit: LinearFit, at: Floats, level: float, kind: str, textbook: bool) ->
         # A new row's error includes the fit's bias, and so do the residuals that measure it.
         return _around(curve, variance + fit.noise.variance(at), times)
     centre, norm = _debiased(fit, at, own)
-    lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm), times)
+    lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm, True), times)
     # The band must hold the curve that is drawn, so it takes in that curve's own interval.
     below, above = _around(curve, variance, times)
     limits = np.array([np.minimum(lower, below), np.maximum(upper, above)])
     return fit.refined(limits, at, curve, times)
 
 
-def _variance(fit: LinearFit, at: Floats, norm: Floats) -> Floats:
-    return fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300))
+def _variance(fit: LinearFit, at: Floats, norm: Floats, debiased: bool = False) -> Floats:
+    engine = fit.less_biased if debiased else None
+    return fit.noise.of_estimate(at, norm**2, 1 / np.maximum(norm**2, 1e-300), engine)
 
 
 def _estimate_and_norm(engine: Engine, fit: LinearFit, at: Floats) -> Floats:
@@ -72,7 +73,7 @@ def _debiased(fit: LinearFit, at: Floats, own: Floats) -> Floats:
 def slope_band(fit: LinearFit, at: Floats, level: float, path: float = 0) -> Floats:
     found = fit.engine.evaluate(at, [fit.sample.response], [fit.noise_summand], derivative=1)
     window_rows = np.array(fit.sample.n / fit.sums.df)
-    variance = fit.noise.of_estimate(at, found.squares[0], window_rows)
+    variance = fit.noise.of_estimate(at, found.squares[0], window_rows, derivative=1)
     return _around(found.sums[0], variance, multiplier(level, fit.noise.degrees(at), path))
 
 

@@ -121,7 +121,9 @@ def _allowances(sample: IndexedSample, is_series: bool) -> str:
         # Rows in a cross-section have no order in time, but may still resemble their neighbours.
         kind = "serial correlation" if is_series else "likeness between neighbouring rows"
         found.append(f"{kind} (ρ ≈ {noise.correlation:.2f})")
-    if noise.repeats >= 1.05:
+    if noise.subjects:
+        found.append(f"rows that belong to {noise.subjects.count:,} subjects")
+    elif noise.repeats >= 1.05:
         found.append(f"repeated rows (×{noise.repeats:.2g})")
     if spikes:
         found.append("1 gross outlier" if spikes == 1 else f"{spikes:,} gross outliers")

@@ -114,7 +114,7 @@ def _floor(curve: ScoreCurve, by: str) -> float:
     noise = dependence(_judged(curve._sample, by))
     if by != "auto":
         noise = noise._replace(
-            repeats=1, correlation=0, doubt=0, variance=noise.independent_variance
+            repeats=1, correlation=0, doubt=0, variance=noise.independent_variance, subjects=None
         )
     return noise.ceiling(curve._sample, curve.df[0])
 
@@ -147,7 +147,7 @@ def _middle_of_valley(curve: ScoreCurve, scale: Scale) -> float:
     """The mean over the lowest valley, weighted by likelihood. Its very bottom is mostly chance."""
     sample, heights, best = curve._sample, _heights(curve, "auto"), _lowest(curve, "auto")
     noise = dependence(_judged(sample, "auto"))
-    rows = sample.n / noise.inflation(len(sample.design) / curve.df[best])
+    rows = sample.n / noise.marginal_inflation(len(sample.design) / curve.df[best])
     deviance = rows * (np.log(heights) - np.log(heights[best]))
     ridges = np.cumsum(deviance > _VALLEY_DEPTH)
     weights = np.exp(-deviance / 2) * np.abs(np.gradient(np.log(curve.df)))

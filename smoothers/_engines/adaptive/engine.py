@@ -78,7 +78,7 @@ class BlendEngine(VaryingPenalty):
         own = rows[-1] * self.weighted.precision(at)
         return Evaluation(rows[: len(sums)], rows[len(sums) : -1], own, np.zeros(len(at), bool))
 
-    def shape(self, x0: Floats, x: Floats) -> Floats:
-        first, values = self.basis.at(x0)
+    def shape(self, x0: Floats, x: Floats, derivative: int = 0) -> Floats:
+        first, values = self.basis.at(x0, slope=derivative > 0)
         kernels = np.vecmat(values, self.matrix[first[:, None] + np.arange(WIDTH)])
         return self.basis.spline(x, kernels) * self.weighted.precision(x)

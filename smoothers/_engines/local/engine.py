@@ -44,16 +44,14 @@ class LocalEngine:
         # Running totals would lose light rows beside heavy ones, so serve equal weights only.
         if self.smoothness.steps and self.degree == derivative == 0 and not self.sample.weighted:
             return running_mean(self.sample, at, self.frame(at).window, sums, squares)
-        # A local mean has no slope of its own, so a local line in the same window gives it.
-        engine = replace(self, degree=1) if derivative and self.degree == 0 else self
-        return engine._solve(at, sums, squares, derivative=derivative)[0]
+        return self._solve(at, sums, squares, derivative=derivative)[0]
 
     def left_out(self, places: Ints, summand: Summand) -> Floats:
         return self._solve(self.sample.design.x[places], [summand], without_own=True)[0].sums[0]
 
-    def shape(self, x0: Floats, x: Floats) -> Floats:
+    def shape(self, x0: Floats, x: Floats, derivative: int = 0) -> Floats:
         frame = self.frame(x0)
-        return _shape(frame, self._solve(x0, [])[1], frame.measure(x))
+        return _shape(frame, self._solve(x0, [], derivative=derivative)[1], frame.measure(x))
 
     def reach(self, at: Floats) -> Floats:
         window = self.frame(at).window
@@ -109,6 +107,9 @@ class LocalEngine:
         evaluate_at: Floats | None = None,
     ) -> tuple[Evaluation, Floats]:
         """The evaluation, and the coefficients of the polynomial that turns K into the weights."""
+        if derivative and self.degree == 0:
+            # A local mean has no slope of its own, so a local line in the same window gives it.
+            return replace(self, degree=1)._solve(at, sums, squares, derivative)
         design, size = self.sample.design, self.degree + 1
         weight, *summands = design.tree.tables([self.sample.weight, *sums, *squares])
         tables = Tables(design.tree.x, weight, summands[: len(sums)], summands[len(sums) :])

@@ -83,7 +83,7 @@ class SplineSmoothing(ABC):
     ) -> Evaluation: ...
 
     @abstractmethod
-    def shape(self, x0: Floats, x: Floats) -> Floats: ...
+    def shape(self, x0: Floats, x: Floats, derivative: int = 0) -> Floats: ...
 
     @abstractmethod
     def _silverman(self, x0: float) -> tuple[float, float]:
@@ -116,9 +116,9 @@ class SplineEngine(SplineSmoothing):
             rows[: len(sums)], rows[len(sums) : -1], rows[-1], np.zeros(len(at), bool)
         )
 
-    def _kernels(self, x0: Floats) -> Floats:
+    def _kernels(self, x0: Floats, derivative: int = 0) -> Floats:
         """The equivalent kernel at each x₀ is itself a spline: its coefficients, one row each."""
-        first, values = self.basis.at(x0)
+        first, values = self.basis.at(x0, slope=derivative > 0)
         probes = np.zeros((len(x0), self.basis.size))
         np.put_along_axis(probes, first[:, None] + np.arange(WIDTH), values, axis=1)
         return self.factor.solve(probes.T).T
@@ -130,8 +130,8 @@ class SplineEngine(SplineSmoothing):
             totals.append(np.sum((roots @ windows.transpose(1, 2, 0)) ** 2, axis=(0, 1)))
         return np.concatenate(totals)
 
-    def shape(self, x0: Floats, x: Floats) -> Floats:
-        return self.basis.spline(x, self._kernels(x0))
+    def shape(self, x0: Floats, x: Floats, derivative: int = 0) -> Floats:
+        return self.basis.spline(x, self._kernels(x0, derivative))
 
     def left_out(self, places: Ints, summand: Summand) -> Floats:
         if not len(places) or len(self.basis.design) < 3:  # One x alone fixes no line.
