@@ -7,6 +7,7 @@
 
 from smoothers._base.scale import Scale
 from smoothers._base.settings import Menu, Number, Setting, Switch
+from smoothers.analysis.centiles import QuantileCurves, quantile_curves
 from smoothers.analysis.truth import bias_variance
 from smoothers.errors import InputError
 from smoothers.families import FAMILIES, Family
@@ -49,6 +50,7 @@ __all__ = [
     "Loess",
     "Menu",
     "Number",
+    "QuantileCurves",
     "Sample",
     "Scale",
     "ScoreCurve",
@@ -58,6 +60,7 @@ __all__ = [
     "Switch",
     "bias_variance",
     "choose",
+    "quantile_curves",
     "score_curve",
     "select",
     "smooth",

@@ -106,6 +106,8 @@ class Fit(Generic[S]):
         lower, upper = self.sample._along(
             at, lambda x: bands.band(self._linear, x, level, kind, textbook)
         )
+        if kind == "prediction":  # No link reaches a count of 0, so these are on y's scale already.
+            return lower, upper
         return self._linear.on_y_scale(lower), self._linear.on_y_scale(upper)
 
     def slope_band(self, at: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:

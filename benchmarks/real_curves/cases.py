@@ -62,29 +62,33 @@ def _samples(x: Floats, y: Floats) -> Iterator[Split]:
     stops = np.cumsum(np.repeat(SIZES, REPEATS))
     for rows in np.split(np.arange(stops[-1]), stops[:-1]):
         if len(np.unique(x[rows])) >= 10 and np.ptp(y[rows]) > 0:
-            yield _within_range(x[rows], y[rows], x[-TESTED:], y[-TESTED:])
+            yield within_range(x[rows], y[rows], x[-TESTED:], y[-TESTED:])
 
 
 def _folds(x: Floats, y: Floats) -> Iterator[Split]:
     for fold in range(FOLDS):
         held = np.arange(len(x)) % FOLDS == fold
-        yield _within_range(x[~held], y[~held], x[held], y[held])
+        yield within_range(x[~held], y[~held], x[held], y[held])
 
 
-def _within_range(x: Floats, y: Floats, test_x: Floats, test_y: Floats) -> Split:
+def within_range(x: Floats, y: Floats, test_x: Floats, test_y: Floats) -> Split:
     inside = (x.min() <= test_x) & (test_x <= x.max())
     return Split(x, y, test_x[inside], test_y[inside])
 
 
-def _with_mgcv(splits: list[Split], family: str) -> list[Split]:
+def answers_of(script: Path, splits: list[Split], curves: int, *more: str) -> list[Floats]:
+    """For each split, the curves that an R script gives at its test rows."""
     jobs = [np.r_[len(s.x), len(s.test_x), s.x, s.y, s.test_x] for s in splits]
     with tempfile.TemporaryDirectory() as folder:
         given, answers = Path(folder, "in"), Path(folder, "out")
         np.concatenate(jobs).tofile(given)
-        script = Path(__file__).with_name("mgcv.R")
-        subprocess.run(["Rscript", script, given, answers, family], check=True)
-        stops = np.cumsum([2 * len(split.test_x) for split in splits])
-        curves = [part.reshape(2, -1) for part in np.split(np.fromfile(answers), stops[:-1])]
+        subprocess.run(["Rscript", script, given, answers, *more], check=True)
+        stops = np.cumsum([curves * len(split.test_x) for split in splits])
+        return [part.reshape(curves, -1) for part in np.split(np.fromfile(answers), stops[:-1])]
+
+
+def _with_mgcv(splits: list[Split], family: str) -> list[Split]:
+    curves = answers_of(Path(__file__).with_name("mgcv.R"), splits, 2, family)
     return [
         split._replace(mgcv=curve, mgcv_error=error)
         for split, (curve, error) in zip(splits, curves, strict=True)

@@ -1,5 +1,6 @@
 """The controls that add something to the main plot."""
 
+from layouts.controls.centiles import CENTILES
 from layouts.controls.control import Control
 from layouts.panels.means import shows_means
 
@@ -14,4 +15,5 @@ OVERLAYS = (
         value=shows_means,
     ),
     Control("tracks", "Each subject's track", "switch", when=lambda s: s.state.subject),
+    CENTILES,
 )

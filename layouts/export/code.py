@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
+from layouts.panels.centiles import centile_levels
 from layouts.plotting.elements import action
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA
@@ -48,6 +49,10 @@ def python_code(scene: Scene) -> str:
     x_units = {"date": "  # days since 1970", "log": "  # log10 of x"}.get(scene.x_axis.kind, "")
     y_units = "  # log10 of y" if state.logy else ""
     band = f'level={state.level}, kind="{state.band_kind}", textbook={state.textbook}'
+    centiles = ""
+    if levels := centile_levels(scene):
+        method += ", quantile_curves"
+        centiles = f"centiles = quantile_curves(fit.sample, levels={levels}).predict(at){y_units}\n"
     return f"""# Run this with the Python that Smoothscope is installed in.
 import numpy as np
 
@@ -58,7 +63,7 @@ from smoothers import {method}
 {fitting}at = np.linspace(*fit.sample.ends, 401){x_units}
 curve = fit.predict(at){y_units}
 lower, upper = fit.band(at, {band})
-print(fit.to_frame(at, {band}))
+{centiles}print(fit.to_frame(at, {band}))
 """
 
 

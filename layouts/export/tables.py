@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from layouts.panels import layers
+from layouts.panels.centiles import centiles_at
 from layouts.panels.slope import turns_in_view
 from layouts.scene import Scene
 from layouts.state.source import read_options
@@ -35,6 +36,9 @@ def _curve(scene: Scene) -> pd.DataFrame:
         values = [group.fit.predict(x), *layers.band_at(group, x)]
         band = layers.band_name(scene)
         names = [scene.x_axis.title, f"fitted {scene.y_name}", f"lower {band}", f"upper {band}"]
+        for ordinal, curve in centiles_at(group, x).items():
+            names.append(f"{ordinal} centile")
+            values.append(curve)
         columns = [scene.x_axis.shown(x), *map(scene.y_axis.shown, values)]
         part = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
         if recipe.group:

@@ -4,6 +4,7 @@ import numpy as np
 from dash import html
 
 from layouts.panels import layers
+from layouts.panels.centiles import centile_notes, centiles_at_probe, draw_centiles
 from layouts.panels.means import draw_means, draw_rare_rows
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.panels.subjects import draw_tracks, subject_sentence
@@ -77,6 +78,7 @@ def _curves(scene: Scene, shaded: bool = False) -> Plot:
     else:
         for place, group in enumerate(scene.groups):
             _draw_group(group, plot, place)
+    draw_centiles(scene, plot)
     if len(scene.dataset.excluded):
         x, y = (places[:MOST_POINTS] for places in scene.excluded_places)
         plot.layer("excluded").markers(x, y, "muted", "Excluded", size=6, symbol="x", opacity=0.6)
@@ -168,11 +170,13 @@ def estimate_at_probe(scene: Scene) -> html.P:
     if state.band != "none":
         lower, upper = (y.text(end[0]) for end in layers.band_at(scene, x0))
         interval = html.Span(f"{layers.band_name(scene)}: {lower} to {upper}")
-    return html.P([html.Strong(estimate), interval], className="estimate")
+    return html.P(
+        [html.Strong(estimate), interval, *centiles_at_probe(scene)], className="estimate"
+    )
 
 
 def data_notes(scene: Scene) -> list[str]:
-    sentences = [_FAMILY_NOTES.get(scene.family, "")]
+    sentences = [_FAMILY_NOTES.get(scene.family, ""), *centile_notes(scene)]
     if scene.fit.extrapolated(scene.x0):
         sentences.append("x₀ is beyond the data, so its estimate is extrapolated.")
     if scene.is_approximate:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from layouts.state.centiles import percentages
 from layouts.state.parsers import Key, Parser, flag, number, numbers, one_of, span, text
 from layouts.state.settings import SETTING_KEYS, check_free_of_settings
 from smoothers import BAND_KINDS, FAMILIES, METHODS, RULES
@@ -72,6 +73,7 @@ class State:
     textbook: bool = key(False, flag)
     means: bool | None = key(None, flag)
     tracks: bool = key(False, flag)
+    centiles: tuple[float, ...] = key((), percentages)
 
     explain: bool = key(True, flag)
     scores: bool = key(True, flag)

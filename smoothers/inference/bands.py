@@ -12,6 +12,7 @@ from smoothers._arrays import Floats
 from smoothers._engines.engine import Engine
 from smoothers.errors import InputError, check_choice
 from smoothers.inference.linear_fit import LinearFit
+from smoothers.inference.prediction import prediction_limits, textbook_limits
 
 BAND_KINDS = ("confidence", "prediction", "simultaneous")
 # The length of the path that l(x) / ‖l(x)‖ traces, per unit of the fit's df.
@@ -32,13 +33,13 @@ def band(fit: LinearFit, at: Floats, level: float, kind: str, textbook: bool) ->
     curve = fit.curve(at, own[0])
     if textbook:
         variance = fit.sigma**2 * own[1] ** 2
+        times = multiplier(level, np.array(fit.t_degrees), path)
         if kind == "prediction":
-            variance += fit.sigma**2
-        return _around(curve, variance, multiplier(level, np.array(fit.t_degrees), path))
+            return textbook_limits(fit, curve, variance, times, level)
+        return _around(curve, variance, times)
     times, variance = multiplier(level, fit.noise.degrees(at), path), _variance(fit, at, own[1])
     if kind == "prediction":
-        # A new row's error includes the fit's bias, and so do the residuals that measure it.
-        return _around(curve, variance + fit.noise.variance(at), times)
+        return prediction_limits(fit, at, curve, variance, times, level)
     centre, norm = _debiased(fit, at, own)
     lower, upper = _around(centre + fit.sample.centre, _variance(fit, at, norm, True), times)
     # The band must hold the curve that is drawn, so it takes in that curve's own interval.
