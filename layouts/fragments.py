@@ -9,16 +9,15 @@ lesson, offers, about, details   the children of the element with that id
 """
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal, TypedDict
 
 from dash import html
 
 from layouts.controls import CONTROLS
-from layouts.controls.outcome import totals_for
 from layouts.lessons.display import step_text
 from layouts.lessons.reading import current_step
+from layouts.offers import offers
 from layouts.panels.panel import Chart, Readout
 from layouts.panels.views import part_of
 from layouts.plotting.elements import button, notes
@@ -26,12 +25,10 @@ from layouts.plotting.text import figure
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA
 from layouts.state.model import OnlyForMeasurements
-from layouts.state.source import changes_for, read_options
-from smoothers import FAMILIES, InputError
-from smoothers.data import TRUTHS, likely_subject, skewed_axes
+from smoothers import InputError
+from smoothers.data import TRUTHS
 
 Fragments = dict[str, Any]
-_SAYS_TOTAL = re.compile(r"(?i)total|trials|attempts|tested|^(n|size)$")
 _PRESENTED = ["method", "kernel", "degree", "smoothing", "typed", "automatic"]
 
 
@@ -118,7 +115,7 @@ def frame_fragments(scene: Scene) -> Fragments:
         with suppress(InputError):
             fragments[f"control.{control.key}"] = control.shows(scene)
     with suppress(InputError):
-        fragments["about"], fragments["offers"] = scene.source.about, list(_offers(scene))
+        fragments["about"], fragments["offers"] = scene.source.about, list(offers(scene))
         fragments["details"] = _details(scene)
     return fragments
 
@@ -156,35 +153,3 @@ def _details(scene: Scene) -> str:
     if scene.state.smooth is None and asked and abs(spent - asked) > max(0.5, 0.05 * asked):
         facts.insert(0, f"{asked:g} df is out of reach here. The nearest is {figure(spent)}")
     return " · ".join(facts)
-
-
-def _offers(scene: Scene) -> Iterator[Any]:
-    """Other ways to read or show the columns in use, each one click away."""
-    source, recipe = scene.source, scene.source.recipe(scene.state)
-    in_use = (None, recipe.x, recipe.y, recipe.total, recipe.weight, recipe.group, recipe.filter)
-    for offer in source.table.offers if source.table else ():
-        if offer.column in in_use:
-            changes = changes_for(offer.options, read_options(scene.state))
-            yield html.P([offer.message, button(offer.label, changes)])
-    if scene.state.data in OWN_DATA and scene.state.view == "fit":
-        yield from _offer_of_a_total(scene)
-        yield from _offer_of_logs(scene)
-        if not recipe.subject and (name := likely_subject(scene.unedited.dataset)):
-            words = f"Rows with the same “{name}” are alike, so the band may be too narrow."
-            yield html.P([words, button("Allow for that", {"subject": name})])
-
-
-def _offer_of_a_total(scene: Scene) -> Iterator[Any]:
-    if scene.state.total is None and scene.state.family not in FAMILIES:
-        for name in filter(_SAYS_TOTAL.search, totals_for(scene)[:5]):
-            words = f"“{scene.y_name}” could be a number out of “{name}”."
-            yield html.P([words, button("Fit it as a share", {"total": name})])
-            return
-
-
-def _offer_of_logs(scene: Scene) -> Iterator[Any]:
-    recipe, skewed = scene.dataset.recipe, skewed_axes(scene.dataset)
-    if names := " and ".join(f"“{getattr(recipe, axis)}”" for axis in skewed):
-        label = "Use log scales" if len(skewed) > 1 else "Use a log scale"
-        changes = {f"log{axis}": True for axis in skewed}
-        yield html.P([f"Most rows crowd at the low end of {names}.", button(label, changes)])

@@ -26,6 +26,14 @@ def _own(scene: Scene) -> bool:
     return scene.state.data in OWN_DATA
 
 
+def _has_more_columns(scene: Scene) -> bool:
+    return _own(scene) or len(scene.source.columns) > 2
+
+
+def _any_column(scene: Scene) -> Options:
+    return _NONE | _columns(scene.source.columns)
+
+
 def _may_log_y(scene: Scene) -> bool:
     return scene.state.logy or not (_simulated(scene) or scene.dataset.is_yes_no)
 
@@ -136,7 +144,7 @@ SAMPLE = (
     Control("errors", "Kind of noise", "menu", named(NOISES), _simulated),
 )
 ROWS = (
-    Control("filter", "Filter by", "menu", lambda s: _NONE | _columns(s.source.columns), _own),
+    Control("filter", "Filter by", "menu", _any_column, _has_more_columns),
     Control("keep", "Keep", "menus", filter_values, filter_values, hint="Every value"),
     Control("drop", "Leave out", "menus", filter_values, filter_values, hint="None"),
     Control(
@@ -149,12 +157,12 @@ ROWS = (
     ),
     Control("low", "From", "text", when=_by_range, hint=_limit_hint("Lowest")),
     Control("high", "To", "text", when=_by_range, hint=_limit_hint("Highest")),
-    Control("group", "One curve per", "menu", lambda s: _NONE | _columns(s.source.columns), _own),
+    Control("group", "One curve per", "menu", _any_column, _has_more_columns),
     Control(
         "subject",
         "Repeated measures of",
         "menu",
-        lambda s: _NONE | _columns(s.source.columns),
+        _any_column,
         lambda s: len(s.source.columns) > 2 or s.state.subject,
     ),
     Control("weight", "Weights", "menu", lambda s: _NONE | _columns(s.source.numbers), _own),

@@ -76,8 +76,9 @@ def _curves(scene: Scene, shaded: bool = False) -> Plot:
     if len(scene.groups) == 1:
         _draw_one(scene, plot, shaded)
     else:
-        for place, group in enumerate(scene.groups):
-            _draw_group(group, plot, place)
+        for draw in (_draw_rows_of_group, _draw_curve_of_group):  # No rows may hide a curve.
+            for place, group in enumerate(scene.groups):
+                draw(group, plot, place)
     draw_centiles(scene, plot)
     if len(scene.dataset.excluded):
         x, y = (places[:MOST_POINTS] for places in scene.excluded_places)
@@ -98,15 +99,21 @@ def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
     layers.draw_curve(plot, scene.fit, x)
 
 
-def _draw_group(group: Scene, plot: Plot, place: int) -> None:
+def _draw_rows_of_group(group: Scene, plot: Plot, place: int) -> None:
     draw_tracks(group, plot, place)
     layers.draw_points(group, plot, place, opacity=0.4)
     draw_rare_rows(group, plot, place)
     draw_means(group, plot, place)
     if not group.why_unfitted:
-        x = layers.fine_grid(group)
-        _draw_band(group, plot, x, place)
+        _draw_band(group, plot, layers.fine_grid(group), place)
         _draw_down_weighted(group, plot)
+
+
+def _draw_curve_of_group(group: Scene, plot: Plot, place: int) -> None:
+    if not group.why_unfitted:
+        x = layers.fine_grid(group)
+        if plot.marks.images:  # Over a density of its own colour, it needs a rim.
+            plot.layer("fit").line(x, group.fit.predict(x), "paper", width=5.5, opacity=0.85)
         layers.draw_curve(plot, group.fit, x, place, group.series.label, dash_of(place + 1))
 
 

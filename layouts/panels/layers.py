@@ -171,7 +171,9 @@ def draw_curve(
     layer.line(x, np.where(doubtful, np.nan, curve), colour, name, dash=dash)
     if np.isfinite(curve[doubtful]).any():
         joined = np.convolve(doubtful, [1, 1, 1], "same") > 0
-        layer.line(x, np.where(joined, curve, np.nan), colour, "Extrapolated", 1.8, dash="dot")
+        is_named = any(entry["name"] == "Extrapolated" for entry in plot.marks.legend)
+        label = None if is_named else "Extrapolated"
+        layer.line(x, np.where(joined, curve, np.nan), colour, label, 1.8, dash="dot")
 
 
 def band_name(scene: Scene) -> str:

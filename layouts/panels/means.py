@@ -9,11 +9,13 @@ from smoothers import Sample
 from smoothers.analysis import BinnedMeans, Floats, binned_means, cached
 
 _MOST_IN_A_RUG = 300
+_MOST_GROUPS = 3  # Whose intervals can be told apart.
 
 
 def shows_means(scene: Scene) -> bool:
     """By default, only for 0/1 rows, which show next to nothing themselves."""
-    return scene.dataset.is_yes_no if scene.state.means is None else scene.state.means
+    by_default = scene.dataset.is_yes_no and len(scene.dataset.series) <= _MOST_GROUPS
+    return by_default if scene.state.means is None else scene.state.means
 
 
 def means_in_view(scene: Scene) -> BinnedMeans:

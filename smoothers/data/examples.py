@@ -116,4 +116,13 @@ EXAMPLES: dict[str, Example] = {
         licence=R_LICENCE,
         family="poisson",
     ),
+    "chicks": Example(
+        file="chicks.csv",
+        title="Growing chicks",
+        x="Age (days)",
+        y="Weight (g)",
+        description="Repeated measures: 50 chicks on four diets, each weighed up to twelve times.",
+        credit="Crowder and Hand (1990), via R's datasets",
+        licence=R_LICENCE,
+    ),
 }

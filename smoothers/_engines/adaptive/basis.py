@@ -25,7 +25,7 @@ class _Voids(NamedTuple):
 @cached()
 def _voids(design: Design) -> _Voids:
     gaps = np.diff(design.x)
-    count = min(_MOST_VOIDS, len(gaps) - 1)
+    count = min(_MOST_VOIDS, len(gaps) // 2)  # If most gaps are wide, that is just the spacing.
     order = np.argpartition(-gaps, count)
     widest = order[:count][np.argsort(gaps[order[:count]])]
     narrower = np.cumsum(np.append(gaps[order[count:]].sum(), gaps[widest]))
@@ -84,7 +84,9 @@ class QuantileBasis(Basis):
 
     def unsupported(self, x: Floats) -> Bools:
         left, right, reach = self._voids
-        return np.count_nonzero((left + reach < x[:, None]) & (x[:, None] < right - reach), 1) > 0
+        inside = (left + reach < x[:, None]) & (x[:, None] < right - reach)
+        # Between a study's regular visits, the curve is as well supported as at them.
+        return (inside & (right - left > self.design.range / _LONG_INTERVALS)).any(axis=1)
 
     @cached()
     def line(self, penalty: Penalty) -> Floats:
