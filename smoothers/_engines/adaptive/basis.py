@@ -86,7 +86,8 @@ class QuantileBasis(Basis):
         left, right, reach = self._voids
         inside = (left + reach < x[:, None]) & (x[:, None] < right - reach)
         # Between a study's regular visits, the curve is as well supported as at them.
-        return (inside & (right - left > self.design.range / _LONG_INTERVALS)).any(axis=1)
+        is_long = right - left > self.design.range / _LONG_INTERVALS
+        return np.count_nonzero(inside & is_long, axis=1) > 0
 
     @cached()
     def line(self, penalty: Penalty) -> Floats:
