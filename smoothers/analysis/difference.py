@@ -9,6 +9,7 @@ from smoothers._arrays import Bools, Floats, as_floats
 from smoothers.analysis.grids import points_across
 from smoothers.errors import InputError
 from smoothers.fit import Fit
+from smoothers.sample import indexed
 
 _ROUNDING = 1e-10  # Of the curves' height. Noiseless curves this close are the same.
 
@@ -93,8 +94,8 @@ class Difference:
         at : array_like
             The points x₀.
         """
-        a, b = (fit.extrapolated(at) | fit.unsupported(at) for fit in (self.a, self.b))
-        return ~(a | b)
+        x, (low, high) = as_floats(at, "at"), self.ends
+        return (low <= x) & (x <= high) & ~_in_a_gap(self.a, at) & ~_in_a_gap(self.b, at)
 
     def stretches(
         self, at: ArrayLike | None = None, level: float = 0.95, textbook: bool = False
@@ -142,6 +143,12 @@ def difference(a: Fit, b: Fit) -> Difference:
     [(0.0, 0.5, False), (0.5, 1.0, True)]
     """
     return Difference(a, b)
+
+
+def _in_a_gap(fit: Fit, at: ArrayLike) -> Bools:
+    """The usual step between visits is no gap, or it would cut a stretch into many."""
+    design, x = indexed(fit.sample).design, fit.sample._positions(at)
+    return fit.unsupported(at) & (np.abs(x - design.nearest(x)) > design.usual_gap)
 
 
 def _above_zero(x: Floats, values: Floats) -> list[tuple[float, float]]:

@@ -26,6 +26,7 @@ _TERMS = {"flat": 1, "straight": 2}
 _ROUNDING = 1e-18  # A line that leaves no more than this share of the variance fits exactly.
 _ROWS_PER_WAVE = 4  # Shorter waves could not be told from slightly correlated noise.
 _FEWEST_WAVES = 4  # Enough for one rise and fall about a slope.
+_SMALL_TABLE = 10  # Values of x and of y. More counts seldom share a factor by chance.
 # These three bound the cost.
 _MOST_WAVES = 256
 _STRIPS = 2048  # A wave is taken as level across one of these, an eighth of its half period.
@@ -63,7 +64,7 @@ class HypothesisTest:
         self.hypothesis, self.scale, self._sample = hypothesis, _fit.family.scale, _sample
         # A robust fit is scored on pseudo-values, so outliers decide neither line nor answer.
         rows = _fit.sums.sample if _fit.family == GAUSSIAN else indexed(_sample)
-        self.units = "rows" if rows.subjects is None else "subjects"
+        self.units = "rows" if _subjects(rows) is None else "subjects"
         self._model = rows, _fit.family, _TERMS[hypothesis]
 
     def __repr__(self) -> str:
@@ -97,7 +98,14 @@ class HypothesisTest:
 
 @cached()
 def _units(rows: IndexedSample) -> int:
-    return rows.n if rows.subjects is None else int(rows.subjects.max()) + 1
+    return rows.n if (subjects := _subjects(rows)) is None else int(subjects.max()) + 1
+
+
+@cached()
+def _subjects(rows: IndexedSample) -> Ints | None:
+    """If all rows are of one subject, the question is about that subject's own curve."""
+    codes = rows.subjects
+    return codes if codes is not None and 0 < codes.max() < rows.n - 1 else None
 
 
 @cached()
@@ -106,7 +114,7 @@ def _p_value(rows: IndexedSample, family: Family, terms: int) -> float:
     residuals = rows.centred_y - (mean - rows.centre)
     rounding = _ROUNDING * rows.variance + (4 * np.spacing(rows.centre)) ** 2
     exact = not rows.variance or rows.weights @ residuals**2 <= rounding * rows.n
-    if exact or len(rows.design) <= terms or _units(rows) == 1:
+    if exact or len(rows.design) <= terms:
         return 1.0
     return p_value(_unit_scores(rows, residuals, rows.weights * family.variance(mean), terms))
 
@@ -151,13 +159,13 @@ def _share_explained(rows: IndexedSample, family: Family, terms: int) -> float:
 
 def _unit_scores(rows: IndexedSample, residuals: Floats, weights: Floats, terms: int) -> UnitScores:
     """`weights` are the working ones: each row's own, times the variance at its mean."""
-    design, scores, unit, repeats = rows.design, rows.weights * residuals, rows.subjects, 1.0
+    design, scores, unit, repeats = rows.design, rows.weights * residuals, _subjects(rows), 1.0
     if unit is None:
         noise = dependence(without_spikes(rows)[0])
         if noise.correlation:
             scores = _innovations(rows, scores, weights, noise)
             unit = design.per_row(np.arange(len(design)))
-        else:
+        elif noise.repeats > 1 and not _is_a_small_table(rows):
             repeats = noise.repeats
     unit = _bundles(rows, unit)
     units = int(unit.max()) + 1
@@ -183,6 +191,11 @@ def _unit_scores(rows: IndexedSample, residuals: Floats, weights: Floats, terms:
     in_line, on_line = overlaps.sum(axis=1), against_line(scores)
     on_waves = against_waves(scores) - on_line @ in_line
     return UnitScores(on_waves, on_line, overlaps - leverage @ in_line, leverage, repeats)
+
+
+def _is_a_small_table(rows: IndexedSample) -> bool:
+    """Its counts, such as 30 and 20, can share a factor without any row being a copy."""
+    return max(len(rows.design), len(np.unique(rows.centred_y))) <= _SMALL_TABLE
 
 
 def _waves(rows: IndexedSample) -> tuple[Ints, Floats]:
@@ -216,15 +229,14 @@ def _bundles(rows: IndexedSample, unit: Ints | None) -> Ints:
 
     Bundles of independent units are independent too, so the test holds for them.
     """
-    keys = [rows.design.row_x, rows.centred_y, rows.weights]
+    keys = [rows.weights, rows.centred_y, rows.design.row_x]
     if unit is None:
         unit = np.arange(rows.n)
+        order = np.lexsort(keys) if rows.design.tied else unit
     else:
         # Sums of ranks are exact, where sums of the values would round by the order of adding.
-        ranks = [np.unique(key, return_inverse=True)[1] + 1.0 for key in keys]
-        keys = [np.bincount(unit, key) for key in (*ranks, ranks[0] * ranks[1] % 1_000_003)]
-    in_order = len(keys[0]) == len(rows.design) == rows.n and rows.subjects is None
-    bundle = np.random.default_rng(0).permutation(len(keys[0])) % _MOST_UNITS
-    if not in_order:
-        bundle[np.lexsort(keys[::-1])] = bundle.copy()
+        w, y, x = (np.unique(key, return_inverse=True)[1] + 1 for key in keys)
+        order = np.lexsort([np.bincount(unit, key) for key in (x * y % rows.n, w, y, x)])
+    bundle = np.empty_like(order)
+    bundle[order] = np.random.default_rng(0).permutation(len(order)) % _MOST_UNITS
     return bundle[unit]
