@@ -4,7 +4,9 @@ import numpy as np
 from dash import html
 
 from layouts.panels import layers
+from layouts.panels.difference import difference_in_words
 from layouts.panels.fit import data_notes, estimate_at_probe
+from layouts.panels.line import answers, clearly_not, group_name, share_in_words, variation
 from layouts.panels.panel import Readout, panel
 from layouts.panels.subjects import subject_sentence
 from layouts.plotting.elements import notes
@@ -23,11 +25,18 @@ _BANDS = {
 
 @panel("plain-words")
 def plain_words(scene: Scene) -> Readout:
-    sentences = [_course(scene), _share_explained(scene), _BANDS.get(scene.state.band, "")]
-    sentences.append(subject_sentence(scene))
-    words = html.Div([html.P(one) for one in sentences if one], className="plain-words")
+    # Answers that were asked for take the place of the general remarks.
+    asked = [*difference_in_words(scene), *answers(scene)]
+    unasked = [_share_explained(scene), _BANDS.get(scene.state.band, "")]
+    paragraphs = [*_paragraphs(_course(scene)), *(asked or _paragraphs(*unasked))]
+    paragraphs += _paragraphs(subject_sentence(scene))
+    words = html.Div(paragraphs, className="plain-words")
     probed = [] if scene.state.x0 is None else [estimate_at_probe(scene)]
     return [words, *probed, notes(data_notes(scene))]
+
+
+def _paragraphs(*sentences: str) -> list[html.P]:
+    return [html.P(one) for one in sentences if one]
 
 
 def _course(scene: Scene) -> str:
@@ -37,19 +46,20 @@ def _course(scene: Scene) -> str:
     known = ~fit.extrapolated(x) & np.isfinite(curve)
     if len(x := x[known]) < 2:
         return ""
-    subject = f"“{recipe.y}”" + (f" for {scene.series.label}" if len(scene.groups) > 1 else "")
+    subject = f"“{recipe.y}”" + (f" for {group_name(scene)}" if len(scene.groups) > 1 else "")
     least = _WORTH_NAMING * np.ptp(curve[known])
     found = [t for t in turns(fit, x, scene.state.level) if t.significant and t.prominence > least]
     if len(found) > _MOST_TURNS_NAMED:
         return _many_turns(scene, subject, found)
-    if not found and could_be_level(fit, x[:: 1 + len(x) // 100], scene.state.level):
+    level = not found and could_be_level(fit, x[:: 1 + len(x) // 100], scene.state.level)
+    if level and not clearly_not(scene, "flat"):
         return f"{subject} shows no clear change with “{recipe.x}”."
     places = np.array([x[0], *sorted(turn.x for turn in found), x[-1]])
     first, *rest = (_point(scene, place) for place in places)
     ways = ["rises" if step > 0 else "falls" for step in np.diff(fit.predict(places))]
     legs = [f"{way} to {point}" for way, point in zip(ways, rest, strict=True)]
     course = f"{', '.join(legs[:-1])}, then {legs[-1]}" if found else legs[0]
-    middle = "typical" if scene.state.logy or scene.smoother.linear != scene.smoother else "average"
+    middle = "typical" if scene.state.logy or scene.smoother.is_robust else "average"
     return f"Along “{recipe.x}”, the {middle} {subject} starts from {first} and {course}."
 
 
@@ -68,6 +78,5 @@ def _point(scene: Scene, x: float) -> str:
 def _share_explained(scene: Scene) -> str:
     if np.isnan(share := share_explained(scene.fit)):
         return ""
-    amount = "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
-    measure = "the variation" + (" on the log scale" if scene.state.logy else "")
-    return f"In these {scene.sample.n:,} rows, the curve accounts for {amount} of {measure}."
+    amount = f"{share_in_words(share)} of {variation(scene)}"
+    return f"In these {scene.sample.n:,} rows, the curve accounts for {amount}."

@@ -7,6 +7,7 @@ from layouts.panels import (
     boundary,
     compare,
     coverage,
+    difference,
     estimates,
     fit,
     inside,
@@ -21,7 +22,25 @@ from layouts.scene import Scene
 from layouts.state.keys import State
 from layouts.state.model import Supply
 
+
+def _compares_groups(state: State) -> bool:
+    return bool(state.group and state.versus)
+
+
+# Three plots would be too low to read, so the difference takes the place of kernel and scores.
 _FIT = (
+    Part(
+        (fit.curve_alone, difference.difference, plain_words.plain_words),
+        '"curve plain-words" 6fr "difference plain-words" 5fr / 1fr 16rem',
+        exported=fit.for_paper,
+        when=lambda state: _compares_groups(state) and not state.explain,
+    ),
+    Part(
+        (fit.curve, difference.difference, fit.figures),
+        '"fit fit-figures" 6fr "difference fit-figures" 5fr / 1fr 16rem',
+        exported=fit.for_paper,
+        when=_compares_groups,
+    ),
     Part(
         (fit.curve_alone, plain_words.plain_words),
         '"curve plain-words" 1fr / 1fr 14rem',
