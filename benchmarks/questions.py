@@ -13,8 +13,9 @@ from scipy import stats
 from scipy.signal import lfilter
 from scipy.special import expit
 
-from smoothers import AdaptiveSpline, Loess, Sample, Smoother, SmoothingSpline, difference
+from smoothers import AdaptiveSpline, LocalPolynomial, Loess, Sample, Smoother, difference
 from smoothers.analysis import Floats
+from smoothers.inference import wild_bootstrap
 
 Curve = Callable[[Floats], Floats]
 NULLS: dict[str, Curve] = {"flat": np.zeros_like, "straight": lambda x: 1.5 * x - 0.75}
@@ -64,7 +65,7 @@ class Setting:
 
     def p_values(self, n: int, hypothesis: str, curve: Curve, trials: int) -> Floats:
         random = np.random.default_rng(n)
-        method = SmoothingSpline(1.0, family=self.family)  # Any would give the same p-value.
+        method = LocalPolynomial(100.0, degree=0, family=self.family)  # Any gives the same answer.
         fits = (method.fit(self.draw(random, n, curve)) for _ in range(trials))
         return np.array([fit.test(hypothesis).p_value for fit in fits])
 
@@ -86,7 +87,6 @@ COVERAGES: dict[str, tuple[Setting, int, Smoother]] = {
     "Loess, growing noise": (Setting(growing=True), 100, Loess()),
     "Adaptive spline, 0/1": (Setting(family="binomial"), 200, AdaptiveSpline(family="binomial")),
     "Adaptive spline, counts": (Setting(family="poisson"), 100, AdaptiveSpline(family="poisson")),
-    "Adaptive spline, subjects": (Setting(subjects=True), 15, AdaptiveSpline()),
 }
 
 
@@ -108,7 +108,7 @@ def sizes(trials: int, only: str) -> Iterator[list[str]]:
 def f_test(sample: Sample, terms: int, degree: int) -> float:
     """The classical test of a line against a polynomial, which assumes even noise."""
     null, full = (
-        np.polynomial.Chebyshev.fit(sample.x, sample.y, power, full=True)[1][0][0]
+        np.sum((sample.y - np.polynomial.Chebyshev.fit(sample.x, sample.y, power)(sample.x)) ** 2)
         for power in (terms - 1, degree)
     )
     extra, spare = degree + 1 - terms, sample.n - degree - 1
@@ -162,7 +162,9 @@ def main() -> None:
     parser.add_argument("table", choices=tables)
     parser.add_argument("--trials", type=int, default=1000)
     parser.add_argument("--only", default="", help="Part of the names of the rows to run.")
+    parser.add_argument("--draws", type=int, default=wild_bootstrap._DRAWS, help="Of signs.")
     asked = parser.parse_args()
+    wild_bootstrap._DRAWS = asked.draws
     for place, row in enumerate(tables[asked.table](asked.trials, asked.only)):
         print(f"| {' | '.join(row)} |" + ("" if place else f"\n{'|---' * len(row)}|"), flush=True)
 

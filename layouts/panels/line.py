@@ -35,8 +35,7 @@ def answers(scene: Scene) -> list[html.P]:
 
 
 def _is_it_flat(scene: Scene) -> str:
-    recipe = scene.dataset.recipe
-    change = f"“{recipe.y}” changes with “{recipe.x}”"
+    change = f"“{scene.y_name}” changes with “{scene.dataset.recipe.x}”"
     return _answer(
         scene, "flat", f"No, {change}", f"It may be: there is no clear sign that {change}"
     )

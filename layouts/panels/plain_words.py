@@ -46,7 +46,7 @@ def _course(scene: Scene) -> str:
     known = ~fit.extrapolated(x) & np.isfinite(curve)
     if len(x := x[known]) < 2:
         return ""
-    subject = f"“{recipe.y}”" + (f" for {group_name(scene)}" if len(scene.groups) > 1 else "")
+    subject = f"“{scene.y_name}”" + (f" for {group_name(scene)}" if len(scene.groups) > 1 else "")
     least = _WORTH_NAMING * np.ptp(curve[known])
     found = [t for t in turns(fit, x, scene.state.level) if t.significant and t.prominence > least]
     if len(found) > _MOST_TURNS_NAMED:
@@ -54,13 +54,20 @@ def _course(scene: Scene) -> str:
     level = not found and could_be_level(fit, x[:: 1 + len(x) // 100], scene.state.level)
     if level and not clearly_not(scene, "flat"):
         return f"{subject} shows no clear change with “{recipe.x}”."
+    if level and clearly_not(scene, "straight"):
+        return f"{subject} changes with “{recipe.x}” in a way that this curve hardly shows."
     places = np.array([x[0], *sorted(turn.x for turn in found), x[-1]])
     first, *rest = (_point(scene, place) for place in places)
     ways = ["rises" if step > 0 else "falls" for step in np.diff(fit.predict(places))]
     legs = [f"{way} to {point}" for way, point in zip(ways, rest, strict=True)]
     course = f"{', '.join(legs[:-1])}, then {legs[-1]}" if found else legs[0]
-    middle = "typical" if scene.state.logy or scene.smoother.is_robust else "average"
-    return f"Along “{recipe.x}”, the {middle} {subject} starts from {first} and {course}."
+    return f"Along “{recipe.x}”, the {_measure(scene)} {subject} starts from {first} and {course}."
+
+
+def _measure(scene: Scene) -> str:
+    if scene.family == "binomial" and scene.dataset.is_yes_no:
+        return "chance of"
+    return "typical" if scene.state.logy or scene.smoother.is_robust else "average"
 
 
 def _many_turns(scene: Scene, subject: str, found: list[Turn]) -> str:

@@ -31,13 +31,13 @@ def _compares_groups(state: State) -> bool:
 _FIT = (
     Part(
         (fit.curve_alone, difference.difference, plain_words.plain_words),
-        '"curve plain-words" 6fr "difference plain-words" 5fr / 1fr 16rem',
+        '"curve plain-words" 13fr "difference plain-words" 12fr / 1fr 16rem',
         exported=fit.for_paper,
         when=lambda state: _compares_groups(state) and not state.explain,
     ),
     Part(
         (fit.curve, difference.difference, fit.figures),
-        '"fit fit-figures" 6fr "difference fit-figures" 5fr / 1fr 16rem',
+        '"fit fit-figures" 13fr "difference fit-figures" 12fr / 1fr 16rem',
         exported=fit.for_paper,
         when=_compares_groups,
     ),

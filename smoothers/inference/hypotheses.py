@@ -26,6 +26,7 @@ _TERMS = {"flat": 1, "straight": 2}
 _ROUNDING = 1e-18  # A line that leaves no more than this share of the variance fits exactly.
 _ROWS_PER_WAVE = 4  # Shorter waves could not be told from slightly correlated noise.
 _FEWEST_WAVES = 4  # Enough for one rise and fall about a slope.
+_FAR = 1.5  # Times the distance from the median that holds 90% of x. Even x never reach it.
 _SMALL_TABLE = 10  # Values of x and of y. More counts seldom share a factor by chance.
 # These three bound the cost.
 _MOST_WAVES = 256
@@ -62,8 +63,9 @@ class HypothesisTest:
     def __init__(self, hypothesis: str, _sample: Sample, _fit: LinearFit) -> None:
         check_choice("hypothesis", hypothesis, _TERMS)
         self.hypothesis, self.scale, self._sample = hypothesis, _fit.family.scale, _sample
-        # A robust fit is scored on pseudo-values, so outliers decide neither line nor answer.
-        rows = _fit.sums.sample if _fit.family == GAUSSIAN else indexed(_sample)
+        rows = _fit.sample if _fit.family == GAUSSIAN else indexed(_sample)
+        if _fit.robustness_weights is not None:
+            rows = _fit.sums.sample  # Pseudo-values, so outliers decide neither line nor answer.
         self.units = "rows" if _subjects(rows) is None else "subjects"
         self._model = rows, _fit.family, _TERMS[hypothesis]
 
@@ -167,6 +169,9 @@ def _unit_scores(rows: IndexedSample, residuals: Floats, weights: Floats, terms:
             unit = design.per_row(np.arange(len(design)))
         elif noise.repeats > 1 and not _is_a_small_table(rows):
             repeats = noise.repeats
+    if terms > 1:
+        nearness = _nearness(design.row_x)
+        scores, weights = nearness * scores, nearness * weights
     unit = _bundles(rows, unit)
     units = int(unit.max()) + 1
 
@@ -191,6 +196,13 @@ def _unit_scores(rows: IndexedSample, residuals: Floats, weights: Floats, terms:
     in_line, on_line = overlaps.sum(axis=1), against_line(scores)
     on_waves = against_waves(scores) - on_line @ in_line
     return UnitScores(on_waves, on_line, overlaps - leverage @ in_line, leverage, repeats)
+
+
+def _nearness(x: Floats) -> Floats | float:
+    """Less weight for far x (Mallows, 1975), which would tilt the line and so hide their noise."""
+    distance = np.abs(x)
+    far = _FAR * np.quantile(distance, 0.9)
+    return (far / np.maximum(distance, far)) ** 2 if far else 1.0
 
 
 def _is_a_small_table(rows: IndexedSample) -> bool:
@@ -229,14 +241,15 @@ def _bundles(rows: IndexedSample, unit: Ints | None) -> Ints:
 
     Bundles of independent units are independent too, so the test holds for them.
     """
-    keys = [rows.weights, rows.centred_y, rows.design.row_x]
+    random, keys = np.random.default_rng(0), [rows.weights, rows.centred_y, rows.design.row_x]
+    order = np.lexsort(keys) if rows.design.tied else np.arange(rows.n)
     if unit is None:
         unit = np.arange(rows.n)
-        order = np.lexsort(keys) if rows.design.tied else unit
     else:
-        # Sums of ranks are exact, where sums of the values would round by the order of adding.
-        w, y, x = (np.unique(key, return_inverse=True)[1] + 1 for key in keys)
-        order = np.lexsort([np.bincount(unit, key) for key in (x * y % rows.n, w, y, x)])
+        # Equal rows get equal marks. Sums of whole numbers do not depend on the order of adding.
+        differs = np.diff(np.array(keys)[:, order]).any(axis=0)
+        marks = random.integers(2**30, size=rows.n)[np.r_[0, np.cumsum(differs)]]
+        order = np.argsort(np.bincount(unit[order], marks))
     bundle = np.empty_like(order)
-    bundle[order] = np.random.default_rng(0).permutation(len(order)) % _MOST_UNITS
+    bundle[order] = random.permutation(len(order)) % _MOST_UNITS
     return bundle[unit]

@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 from layouts.export.code import python_code
 from layouts.export.tables import TABLES, as_csv
-from smoothers import smooth
 from smoothers.analysis import could_be_level
 from tests.visitor import values
 
@@ -51,16 +50,15 @@ def test_the_line_is_drawn_and_both_questions_are_answered(visitor, explain):
     )
 
 
-def test_no_clear_change_is_never_said_when_the_test_finds_one(visitor):
-    x, seen = np.linspace(0, 1, 80), set()
-    for seed in range(8):
-        y = np.random.default_rng(seed).normal(0.6 * x)
-        fit = smooth(x, y)
-        if could_be_level(fit, x):
-            visitor.open("").upload(pd.DataFrame({"x": x, "y": y}).to_csv(index=False))
-            changes = fit.test("flat").p_value <= 0.05
-            seen.add((changes, "no clear change" in words(visitor)))
-    assert seen == {(True, False), (False, True)}
+@pytest.mark.parametrize("height", [0, 2])
+def test_no_clear_change_is_said_only_if_the_test_finds_none(visitor, height):
+    x = np.linspace(0, 1, 200)
+    y = np.random.default_rng(0).normal(height * np.cos(12 * np.pi * x))
+    visitor.open("").upload(pd.DataFrame({"x": x, "y": y}).to_csv(index=False))
+    visitor.open("data=upload&x=x&y=y&smooth=5&explain=0&line=1")
+    assert could_be_level(visitor.scene.fit, x)
+    assert ("no clear change" in words(visitor)) == (height == 0)
+    assert ("Is it flat? No" in words(visitor)) == (height > 0)
 
 
 def test_too_few_rows_are_said_to_be_too_few(visitor):
@@ -87,7 +85,8 @@ def test_the_sentence_names_the_stretch_and_the_difference_at_the_probe(analyst,
     assert (3 < start < 4.5, 9.5 < size < 10.5) == (True, True)
     (shaded,) = [s for s in analyst.panel("layout", "difference")["shapes"] if s["type"] == "rect"]
     assert (shaded["x0"], shaded["x1"]) == pytest.approx((start, 10), abs=0.05)
-    assert re.search(pattern, words(analyst.change(xrange="8,9.5")))[1] == str(start)
+    zoomed = re.search(r"“x” from (\S+) to 10.00\. ", words(analyst.change(xrange="8,9.5")))
+    assert float(zoomed[1]) == pytest.approx(start, abs=0.05)
 
 
 def test_with_log_y_it_is_a_ratio_and_dates_stay_dates(analyst):

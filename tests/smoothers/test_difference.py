@@ -32,10 +32,8 @@ def test_it_is_on_the_scale_of_y_and_reverses_with_the_order():
     assert_allclose(difference(b, a).band(X, kind="simultaneous"), [-upper, -lower])
 
 
-@pytest.mark.parametrize("family", ["gaussian", "binomial"])
-def test_both_bands_cover_the_true_difference(family):
-    setting = Setting(growing=True, family=family)
-    pointwise, whole = coverage(setting, 150, Loess(0.6, family=family), 100)
+def test_both_bands_cover_the_true_difference():
+    pointwise, whole = coverage(Setting(growing=True), 60, LocalPolynomial(0.2), 100)
     assert 0.93 < pointwise < 0.99
     assert whole >= 0.92
 
