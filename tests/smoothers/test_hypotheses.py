@@ -49,27 +49,28 @@ def by_every_pattern_of_signs(x, y, w, subject, terms):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_p_values_match_a_count_of_every_pattern_of_signs(seed):
+def test_p_values_match_a_count_of_every_pattern_of_signs(seed, monkeypatch):
+    monkeypatch.setattr(wild_bootstrap, "_DRAWS", 200_000)
     random, subject = np.random.default_rng(seed), np.repeat(np.arange(11), 3)
     x, w = random.lognormal(size=(2, 33)).round(1) + 0.1
     rows = x, 0.7 * np.log(x) + random.normal(size=33), w, subject
     for terms, found in enumerate(p_values(*rows), 1):
         exact = by_every_pattern_of_signs(*rows, terms)
-        assert found == pytest.approx(exact, abs=0.002 + 4 * (exact * (1 - exact) / 4000) ** 0.5)
+        assert found == pytest.approx(exact, abs=0.01)
 
 
 @pytest.mark.parametrize(
-    ("name", "hypothesis"),
+    ("name", "hypothesis", "n"),
     [
-        ("Overdispersed counts", "flat"),
-        ("The same, with lognormal x", "straight"),
-        ("Exponential noise, with weights", "straight"),
-        ("Subjects", "flat"),
+        ("Overdispersed counts", "flat", 30),
+        ("The same, with lognormal x", "straight", 100),
+        ("Exponential noise, with weights", "straight", 30),
+        ("Subjects", "flat", 10),
     ],
 )
 @pytest.mark.usefixtures("few_draws")
-def test_a_true_hypothesis_is_rejected_one_time_in_twenty(name, hypothesis):
-    setting, n, _ = SIZES[name]
+def test_a_true_hypothesis_is_rejected_one_time_in_twenty(name, hypothesis, n):
+    setting = SIZES[name][0]
     rejected = setting.p_values(n, hypothesis, NULLS[hypothesis], 300) <= 0.05
     assert stats.binomtest(int(rejected.sum()), 300, 0.05).pvalue > 0.01
 
