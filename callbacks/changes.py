@@ -29,7 +29,15 @@ from smoothers.data import TRUTHS, Recipe, number_or_date
 
 _SMOOTHING = ("smooth", "df", *SIZED_TO_THE_DATA)
 _ON_THE_PLOT = ("exclude", "edits", "xrange", "yrange")
-_COLUMNS = (*(field.name for field in fields(Recipe)), "focus", "truth", "page", "means", "tracks")
+_COLUMNS = (
+    *(field.name for field in fields(Recipe)),
+    "focus",
+    "versus",
+    "truth",
+    "page",
+    "means",
+    "tracks",
+)
 _DATA = (*_COLUMNS, *READ_KEYS.values(), *_SMOOTHING, *_ON_THE_PLOT, "x0", "tool", "family")
 # What stops making sense when a key changes.
 _RESETS: dict[str, tuple[str, ...]] = {
@@ -49,7 +57,7 @@ _RESETS: dict[str, tuple[str, ...]] = {
     "type": (*_SMOOTHING, *_ON_THE_PLOT, "x0"),
     "filter": ("keep", "drop", "low", "high"),
     **dict.fromkeys(("keep", "drop", "low", "high"), ("xrange", "yrange", "x0")),
-    "group": ("focus",),
+    "group": ("focus", "versus"),
     "method": OF_ONE_METHOD,
     "by": ("smooth", "df"),
     "smooth": ("df",),

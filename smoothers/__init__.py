@@ -8,11 +8,13 @@
 from smoothers._base.scale import Scale
 from smoothers._base.settings import Menu, Number, Setting, Switch
 from smoothers.analysis.centiles import QuantileCurves, quantile_curves
+from smoothers.analysis.difference import Difference, Stretch, difference
 from smoothers.analysis.truth import bias_variance
 from smoothers.errors import InputError
 from smoothers.families import FAMILIES, Family
 from smoothers.fit import Fit
 from smoothers.inference.bands import BAND_KINDS
+from smoothers.inference.hypotheses import HypothesisTest
 from smoothers.kernels import KERNELS
 from smoothers.methods import (
     METHODS,
@@ -42,8 +44,10 @@ __all__ = [
     "RULES",
     "AdaptiveSpline",
     "Choice",
+    "Difference",
     "Family",
     "Fit",
+    "HypothesisTest",
     "InputError",
     "KNearest",
     "LocalPolynomial",
@@ -57,9 +61,11 @@ __all__ = [
     "Setting",
     "Smoother",
     "SmoothingSpline",
+    "Stretch",
     "Switch",
     "bias_variance",
     "choose",
+    "difference",
     "quantile_curves",
     "score_curve",
     "select",

@@ -11,6 +11,7 @@ from smoothers._cache import cached_property, state_without_caches
 from smoothers._engines.sums.exact import refitted_press
 from smoothers.families import FAMILIES
 from smoothers.inference import bands
+from smoothers.inference.hypotheses import HypothesisTest
 from smoothers.inference.linear_fit import LinearFit
 from smoothers.inference.notes import notes_on
 from smoothers.sample import Sample
@@ -123,6 +124,18 @@ class Fit(Generic[S]):
         limits = self.sample._along(at, lambda x: bands.slope_band(self._linear, x, level))
         lower, upper = self._stretch(at) * limits
         return lower, upper
+
+    def test(self, hypothesis: str) -> HypothesisTest:
+        """Whether the truth could be a flat line, or a straight one, whatever the smoothing.
+
+        It allows for uneven noise and for subjects. docs/questions.md gives its size and power.
+
+        Parameters
+        ----------
+        hypothesis : {"flat", "straight"}
+            For 0/1 outcomes and counts, straight means straight in the log odds or the log mean.
+        """
+        return HypothesisTest(hypothesis, self.sample, self._linear)
 
     def equivalent_kernel(self, x0: Any) -> Floats:
         """Each row's weight lᵢ in one estimate, in the order given; zero for rows left out.

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("name", ["library.md", "files.md", "outcomes.md"])
+@pytest.mark.parametrize("name", ["library.md", "questions.md", "files.md", "outcomes.md"])
 def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("prices.csv").write_text("year;price\n2020;1,5\n2021;n.d.\n2022;2,5\n")

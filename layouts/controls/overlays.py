@@ -15,5 +15,6 @@ OVERLAYS = (
         value=shows_means,
     ),
     Control("tracks", "Each subject's track", "switch", when=lambda s: s.state.subject),
+    Control("line", "A straight line, with tests", "switch"),
     CENTILES,
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
+from layouts.export.questions import questions_code
 from layouts.panels.centiles import centile_levels
 from layouts.plotting.elements import action
 from layouts.scene import Scene
@@ -64,7 +65,7 @@ from smoothers import {method}
 curve = fit.predict(at){y_units}
 lower, upper = fit.band(at, {band})
 {centiles}print(fit.to_frame(at, {band}))
-"""
+{questions_code(scene)}"""
 
 
 def r_code(scene: Scene) -> str | None:

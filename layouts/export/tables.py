@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
+from layouts.export.questions import difference_columns, line_columns
 from layouts.panels import layers
 from layouts.panels.centiles import centiles_at
 from layouts.panels.slope import turns_in_view
@@ -39,6 +40,8 @@ def _curve(scene: Scene) -> pd.DataFrame:
         for ordinal, curve in centiles_at(group, x).items():
             names.append(f"{ordinal} centile")
             values.append(curve)
+        asked = line_columns(group, x) | difference_columns(scene, group, x)
+        names, values = [*names, *asked], [*values, *asked.values()]
         columns = [scene.x_axis.shown(x), *map(scene.y_axis.shown, values)]
         part = pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
         if recipe.group:

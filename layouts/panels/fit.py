@@ -5,6 +5,8 @@ from dash import html
 
 from layouts.panels import layers
 from layouts.panels.centiles import centile_notes, centiles_at_probe, draw_centiles
+from layouts.panels.difference import difference_in_words
+from layouts.panels.line import answers, draw_line
 from layouts.panels.means import draw_means, draw_rare_rows
 from layouts.panels.panel import Chart, Readout, panel
 from layouts.panels.subjects import draw_tracks, subject_sentence
@@ -97,6 +99,7 @@ def _draw_one(scene: Scene, plot: Plot, shaded: bool) -> None:
     if scene.truth:
         layers.draw_truth(scene, plot, x[::2])
     layers.draw_curve(plot, scene.fit, x)
+    draw_line(scene, plot)
 
 
 def _draw_rows_of_group(group: Scene, plot: Plot, place: int) -> None:
@@ -115,6 +118,7 @@ def _draw_curve_of_group(group: Scene, plot: Plot, place: int) -> None:
         if plot.marks.images:  # Over a density of its own colour, it needs a rim.
             plot.layer("fit").line(x, group.fit.predict(x), "paper", width=5.5, opacity=0.85)
         layers.draw_curve(plot, group.fit, x, place, group.series.label, dash_of(place + 1))
+        draw_line(group, plot, place)
 
 
 def _draw_band(scene: Scene, plot: Plot, x: Floats, colour: Colour) -> None:
@@ -163,7 +167,8 @@ def figures(scene: Scene) -> Readout:
         scale = FAMILIES[scene.family].scale
         sentences.append(f"The scores are mean deviances. The kernel acts on the {scale}.")
     sentences += [*fit.notes, *data_notes(scene)]
-    return [tiles(values), estimate_at_probe(scene), notes(sentences)]
+    asked = [*difference_in_words(scene), *answers(scene)]
+    return [tiles(values), *asked, estimate_at_probe(scene), notes(sentences)]
 
 
 def estimate_at_probe(scene: Scene) -> html.P:
