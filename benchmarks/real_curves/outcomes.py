@@ -40,6 +40,7 @@ def main() -> None:
             "Sets": str(len(found)),
             "Error": f"{np.exp(np.log(found.error.clip(lower=LEAST_RATIO)).mean()):.2f}",
             "Coverage": f"{found.coverage.mean():.0%}",
+            "mgcv's coverage": f"{found.mgcv.mean():.0%}",
             "Width": f"{found.width.median():.2f}",
         }
         for family, found in pd.DataFrame(rows).groupby("family")

@@ -17,7 +17,8 @@ _NAME = re.compile(
     r"|[a-z](Id|ID)$"
 )
 _GROUPING = re.compile(
-    r"(?i)(?<![a-z])(species|diet|sex|gender|group|treatment|arm|type|class|category)(?![a-z])"
+    r"(?i)(?<![a-z])(species|diet|sex|gender|group|treatment|arm|type|class|category"
+    r"|hour|hr|day|weekday|week|month|quarter|season|year)(?![a-z])"
 )
 # These bound the work.
 _FIRST_ROWS = 200

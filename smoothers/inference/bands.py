@@ -37,6 +37,7 @@ def band(fit: LinearFit, at: Floats, level: float, kind: str, textbook: bool) ->
         if kind == "prediction":
             return textbook_limits(fit, curve, variance, times, level)
         return _around(curve, variance, times)
+    path = path and fit.noise.path(fit.less_biased, path)
     times, variance = multiplier(level, fit.noise.degrees(at), path), _variance(fit, at, own[1])
     if kind == "prediction":
         return prediction_limits(fit, at, curve, variance, times, level)

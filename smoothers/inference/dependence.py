@@ -122,6 +122,8 @@ def _from_the_real_rows(sample: WorkingSample, independent: float) -> Dependence
 def _copies(sample: IndexedSample) -> int:
     """How many times every row was entered."""
     design = sample.design
+    if len(design) < _FEWEST_DISTINCT and sample.family != "gaussian":
+        return 1  # A small table of outcomes often has round numbers in every cell.
     copies = np.gcd.reduce(np.diff(design.starts)) if design.tied else 1
     for stop in (design.starts[1], sample.n):  # The first x usually settles it.
         if copies > 1:

@@ -27,7 +27,6 @@ _ROUNDING = 1e-18  # A line that leaves no more than this share of the variance 
 _ROWS_PER_WAVE = 4  # Shorter waves could not be told from slightly correlated noise.
 _FEWEST_WAVES = 4  # Enough for one rise and fall about a slope.
 _FAR = 1.5  # Times the distance from the median that holds 90% of x. Even x never reach it.
-_SMALL_TABLE = 10  # Values of x and of y. More counts seldom share a factor by chance.
 # These three bound the cost.
 _MOST_WAVES = 256
 _STRIPS = 2048  # A wave is taken as level across one of these, an eighth of its half period.
@@ -167,7 +166,7 @@ def _unit_scores(rows: IndexedSample, residuals: Floats, weights: Floats, terms:
         if noise.correlation:
             scores = _innovations(rows, scores, weights, noise)
             unit = design.per_row(np.arange(len(design)))
-        elif noise.repeats > 1 and not _is_a_small_table(rows):
+        else:
             repeats = noise.repeats
     if terms > 1:
         nearness = _nearness(design.row_x)
@@ -203,11 +202,6 @@ def _nearness(x: Floats) -> Floats | float:
     distance = np.abs(x)
     far = _FAR * np.quantile(distance, 0.9)
     return (far / np.maximum(distance, far)) ** 2 if far else 1.0
-
-
-def _is_a_small_table(rows: IndexedSample) -> bool:
-    """Its counts, such as 30 and 20, can share a factor without any row being a copy."""
-    return max(len(rows.design), len(np.unique(rows.centred_y))) <= _SMALL_TABLE
 
 
 def _waves(rows: IndexedSample) -> tuple[Ints, Floats]:

@@ -21,6 +21,7 @@ _LEAST_WIDTH = 0.03
 _LEAST_SPARE = 1 / 3  # Of the residual df that the correlation leaves, by a cruder count.
 # Doubt beyond this comes from a curve that mimics correlation, which widens the band already.
 _MOST_DOUBT = 0.25
+_LONGEST_PATH_MEASURED = 64  # The sandwich has too few points to follow a longer one.
 
 
 class LocalNoise:
@@ -52,6 +53,13 @@ class LocalNoise:
         if sandwich := self._sandwich(self._engine, 0):
             return sandwich.degrees(at)
         return np.interp(self.sample.design.rank(at), _CENTRES, self._degrees)
+
+    def path(self, engine: Engine, if_independent: float) -> float:
+        """For a simultaneous band. Subjects make the estimates move together, which shortens it."""
+        sandwich = self._sandwich(engine, 0)
+        if sandwich is None or if_independent > _LONGEST_PATH_MEASURED:
+            return if_independent
+        return min(sandwich.path, if_independent) + 1e-9
 
     def of_estimate(
         self,

@@ -42,6 +42,10 @@ class Sandwich:
         # How many subjects of equal say the estimate rests on (Satterthwaite, 1946).
         count = np.maximum(1 / quadratic(shape**2, subjects.pairs), 1 + 1e-9)
         measured, one_row = quadratic(shape, subjects.products), row_variance(self._at)
+        # The angles between neighbouring estimates add up to the tube formula's path.
+        cosines = np.vecdot(shape[1:] @ subjects.products, shape[:-1])
+        cosines /= np.sqrt(np.abs(measured[1:] * measured[:-1])) + 1e-290
+        self.path = float(np.arccos(cosines.clip(-1, 1)).sum())
         if relative:
             measured = one_row * (measured + 1e-290) / (shape**2 @ subjects.own_products + 1e-290)
         else:

@@ -276,3 +276,8 @@ def test_binned_means_count_subjects_and_not_rows():
     means = analysis.binned_means(Sample(np.arange(400) // 200, subject, subject=subject))
     half = 3.182446 * np.std(range(4), ddof=1) / 2  # Student's t on 3 degrees of freedom.
     assert_allclose(means.upper, 1.5 + half, rtol=1e-6)
+
+
+def test_round_numbers_in_a_small_table_are_not_taken_for_repeated_rows():
+    x, y = np.repeat([0, 0, 1, 1], [30, 20, 20, 30]), np.repeat([0, 1, 0, 1], [30, 20, 20, 30])
+    assert smooth(x, y).standard_error(0) == pytest.approx((0.4 * 0.6 / 50) ** 0.5, rel=0.02)
