@@ -65,7 +65,7 @@ def panel_fragments(scene: Scene) -> Fragments:
             if not drawn:  # The rest of the view rests on its first panel.
                 way = button("Treat y as a measurement", {"family": "gaussian"})
                 return notice_fragments(f"{reason} ", way)
-            drawn[panel.name] = [] if str(reason) in said else [notes([str(reason)])]
+            drawn[panel.name] = [notes([] if str(reason) in said else [str(reason)])]
             said.add(str(reason))
     return _arranged(drawn, part.grid)
 

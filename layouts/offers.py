@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from dash import html
 
-from layouts.controls.outcome import totals_for
 from layouts.plotting.elements import button
 from layouts.scene import Scene
 from layouts.state.keys import OWN_DATA
-from layouts.state.source import changes_for, read_options
+from layouts.state.source import Source, changes_for, read_options
 from smoothers import FAMILIES
-from smoothers.data import likely_subject, skewed_axes
+from smoothers.analysis import cached
+from smoothers.data import likely_subject, possible_totals, skewed_axes
 
+_MOST_COLUMNS = 20
 _SAYS_TOTAL = re.compile(r"(?i)total|trials|attempts|tested|^(n|size)$")
 
 
@@ -34,10 +35,24 @@ def _of_other_readings(scene: Scene) -> Iterator[html.P]:
 
 
 def _of_a_total(scene: Scene) -> Iterator[html.P]:
-    is_open = scene.state.total is None and scene.state.family not in FAMILIES
-    if is_open and (name := next(filter(_SAYS_TOTAL.search, totals_for(scene)), None)):
-        words = f"“{scene.y_name}” could be a number out of “{name}”."
-        yield html.P([words, button("Fit it as a share", {"total": name})])
+    """Whether y is the count, or the total that it is out of."""
+    state, x, y = scene.state, scene.dataset.recipe.x, scene.dataset.recipe.y
+    if state.data in OWN_DATA and state.total is None and state.family not in FAMILIES:
+        pairs = _counts_and_totals(scene.source)
+        if pair := next((pair for pair in pairs if y in pair and x not in pair), None):
+            words = "“{}” could be a number out of “{}”.".format(*pair)
+            yield html.P([words, button("Fit it as a share", {"y": pair[0], "total": pair[1]})])
+
+
+@cached()
+def _counts_and_totals(source: Source) -> list[tuple[str, str]]:
+    totals = list(filter(_SAYS_TOTAL.search, source.numbers))
+    return [
+        (name, total)
+        for name in (source.numbers[:_MOST_COLUMNS] if totals else ())
+        for total in possible_totals(source.frame, name)
+        if total in totals
+    ]
 
 
 def _of_logs(scene: Scene) -> Iterator[html.P]:

@@ -71,8 +71,11 @@ _SMALL_COUNT = 3
 
 
 def are_whole(values: Floats) -> bool:
-    # The first few usually settle it.
-    return all(np.abs(part - part.round()).max() < 1e-6 for part in (values[:100], values))
+    """To within the rounding of a share in a file. A tiny measurement is no zero."""
+    return all(
+        (np.abs(part - part.round()) <= 1e-5 * np.minimum(np.abs(part), 10)).all()
+        for part in (values[:100], values)  # The first few usually settle it.
+    )
 
 
 def are_totals(weights: Floats) -> bool:

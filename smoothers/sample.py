@@ -60,7 +60,7 @@ class Sample:
     ) -> None:
         self.dated = holds_dates(x)
         all_x = _column(x, "x")
-        all_y = _column(_as_numbers(y), "y", len(all_x))
+        all_y = _outcome(y, len(all_x))
         usable = ~(np.isnan(all_x) | np.isnan(all_y))
         all_weights = None if weights is None else _column(weights, "weights", len(all_x))
         if all_weights is not None:
@@ -193,11 +193,11 @@ def _column(values: ArrayLike, name: str, length: int | None = None) -> Floats:
     return column
 
 
-def _as_numbers(y: ArrayLike) -> ArrayLike:
+def _outcome(y: ArrayLike, length: int) -> Floats:
     try:
-        return as_floats(y, "y")
+        return _column(y, "y", length)
     except InputError:
-        if np.ndim(np.asarray(y, object)) != 1 or not (answers := yes_or_no(y)):
+        if np.shape(np.asarray(y, object)) != (length,) or not (answers := yes_or_no(y)):
             raise
     return answers.values
 

@@ -14,11 +14,6 @@ def _totals(source: Source, y: str) -> list[str]:
     return possible_totals(source.frame, y)
 
 
-def totals_for(scene: Scene) -> list[str]:
-    source = scene.source
-    return _totals(source, scene.state.y or source.y) if scene.state.data in OWN_DATA else []
-
-
 def _families(scene: Scene) -> Options:
     dataset = scene.unedited.dataset
     is_open = scene.state.data in OWN_DATA or dataset.family != "gaussian"
@@ -37,7 +32,8 @@ def _family(scene: Scene) -> str:
 
 
 def _total_options(scene: Scene) -> Options:
-    names = totals_for(scene)
+    source, is_own = scene.source, scene.state.data in OWN_DATA
+    names = _totals(source, scene.state.y or source.y) if is_own else []
     offered = {"": "No total"} | dict(zip(names, names, strict=True))
     return offered if names or scene.state.total else {}
 

@@ -30,7 +30,7 @@ _BY_LIKELIHOOD = """
 
 Here the curve is fitted as the {scale}, and the deviance takes the place of each squared error."""
 _FAMILY_NOTES = {
-    "binomial": "y is taken as yes or no, so the curve is a chance, between 0 and 1.",
+    "binomial": "y is taken as yes or no, or a share, so the curve stays between 0 and 1.",
     "poisson": "y is taken as a count, so the curve stays above 0.",
 }
 _TOOL_CAPTIONS = {

@@ -22,6 +22,8 @@ from smoothers.smoother import Smoother
 # benchmarks/constants.md measures these.
 _STIFFEST = 20.0
 _UNDERSMOOTHING = 1.65  # The band is centred on a fit with this many times the df.
+# 0/1 rows say little, so their curve is stiff and hides more. docs/outcomes.md has the coverage.
+_UNDERSMOOTHING_OF_CHANCES = 2.0
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,8 @@ class AdaptiveSpline(Smoother):
         return BlendEngine(weighted_basis(sample, knots, blend.profile), blend, stiffness)
 
     def _less_biased(self, sample: IndexedSample) -> Engine:
-        df = _UNDERSMOOTHING * (FREE + 1 / self._chosen())
+        times = _UNDERSMOOTHING_OF_CHANCES if sample.dispersion_known else _UNDERSMOOTHING
+        df = times * (FREE + 1 / self._chosen())
         return self.with_value(1 / (df - FREE))._engine(sample)
 
     def _scale(self, sample: IndexedSample, df: float) -> Scale:

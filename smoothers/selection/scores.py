@@ -106,7 +106,7 @@ class ScoreCurve(Generic[S]):
         with np.errstate(invalid="ignore", divide="ignore"):
             price = _SURCHARGE * spent - 2 * np.log1p(-spent)
             score = _penalised(curve.training, price + _guard(df, tamed.n / noise.repeats))
-        if family_name(self.smoother, self._sample) == "gaussian":
+        if family_name(self.smoother, self._sample) == "gaussian" or not 0 < score.min() < np.inf:
             return score
         # The working sample's units are not the deviance's, so line the two up at the best fit.
         return score * self.gcv[score.argmin()] / score.min()

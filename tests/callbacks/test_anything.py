@@ -8,7 +8,7 @@ from callbacks.changes import ACTIONS
 from callbacks.protocol import Box, MovedPoint, Point, Request
 from callbacks.respond import respond
 from layouts.state.keys import KEYS
-from smoothers import BAND_KINDS, KERNELS, METHODS, RULES
+from smoothers import BAND_KINDS, FAMILIES, KERNELS, METHODS, RULES
 from smoothers.data import EXAMPLES, NOISES, SPREADS, TRUTHS
 from tests.layouts.test_views import PAGES
 from tests.visitor import Visitor
@@ -36,6 +36,9 @@ SETTINGS = st.fixed_dictionaries(
         "band": st.sampled_from(BAND_KINDS),
         "knots": st.sampled_from([4, 9, 5000]),
         **dict.fromkeys(["robust", "textbook", "logx", "logy"], st.integers(0, 1)),
+        "family": st.sampled_from(["auto", *FAMILIES]),
+        "centiles": st.sampled_from(["50", "0.1,99.9"]),
+        **dict.fromkeys(["line", "means", "tracks"], st.integers(0, 1)),
         **dict.fromkeys(["smooth", "df", "x0"], EXTREMES),
         **dict.fromkeys(
             ["xrange", "yrange"],
@@ -56,8 +59,10 @@ CELLS = EXTREMES | st.integers(0, 3) | st.sampled_from(["", "NA", "a", "2020-01-
 
 def check(visitor):
     """A fault raises, through the handler in conftest.py."""
-    refused = visitor.panels == ["notice"]
-    assert visitor.message if refused else visitor.has_drawn_every_panel()
+    if visitor.panels == ["notice"]:
+        assert visitor.message or "only for measurements" in visitor.readout
+    else:
+        assert visitor.has_drawn_every_panel()
 
 
 def test_a_fault_in_a_panel_fails_these_tests(visitor, monkeypatch):
@@ -94,7 +99,7 @@ def test_any_changes(shared_supply, changes):
     st.lists(st.tuples(CELLS, CELLS, CELLS), max_size=12),
     SETTINGS,
     st.sampled_from(PAGES),
-    st.sampled_from(["", "weight=c", "group=c", "filter=c&low=1"]),
+    st.sampled_from(["", "weight=c", "group=c&versus=1", "filter=c&low=1", "subject=c", "total=c"]),
 )
 def test_any_table(shared_supply, rows, chosen, page, third):
     visitor = Visitor(shared_supply).open("n=20")

@@ -67,7 +67,8 @@ def test_a_rare_event_gets_a_closer_axis_and_keeps_its_rows(analyst, table):
 
 
 def test_a_total_is_offered_and_weights_the_shares(analyst, table):
-    assert "out of “tested”" in words_in(analyst.change(y="positive").fragments["offers"])
+    for y in ("tested", "positive"):
+        assert "out of “tested”" in words_in(analyst.change(y=y).fragments["offers"])
     expected = smooth(table.age, table.positive / table.tested, table.tested)
     assert analyst.change(total="tested").scene.fit.predict(50) == pytest.approx(
         expected.predict(50)

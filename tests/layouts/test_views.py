@@ -25,7 +25,7 @@ def test_every_view_draws_for_every_method_across_the_slider(visitor, data, page
 
 @pytest.mark.parametrize("data", [*TRUTHS, *EXAMPLES])
 def test_every_example_opens_and_says_what_its_truth_is(visitor, data):
-    visitor.open(f"data={data}&view=boundary")
+    visitor.open(f"data={data}&view=boundary&family=gaussian")
     assert visitor.message == ""
     assert ("pilot fit stands in" in visitor.readout) == (data in EXAMPLES and data != "exa")
     assert ("Licence" in visitor.fragments["about"]) == (data in EXAMPLES)

@@ -141,6 +141,7 @@ def test_a_rule_minimises_the_deviances_score(by):
         ([0.25, 0.5, 0.2, 1] * 10, [4, 2, 5, 3] * 10, "binomial"),
         ([0.25, 0.5, 0.2, 1] * 10, None, "gaussian"),
         ([0, 3, 1, 7] * 10, None, "poisson"),
+        ([0, 3e-9, 1e-9, 7e-9] * 10, None, "gaussian"),
         ([0, 3, 1, 7], None, "gaussian"),
         ([0, 3000, 1500, 720] * 10, None, "gaussian"),
         ([18, 30, 41, 27] * 10, None, "gaussian"),
