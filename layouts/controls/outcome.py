@@ -39,7 +39,8 @@ def _total_options(scene: Scene) -> Options:
 
 
 def _answers(scene: Scene) -> Options:
-    return {word: word for word in scene.dataset.answers}
+    is_open = scene.state.data in OWN_DATA or scene.state.yes
+    return {word: word for word in scene.dataset.answers} if is_open else {}
 
 
 OUTCOME = (

@@ -87,8 +87,8 @@ def sampling(scene: Scene) -> Chart:
         piled = np.tril(bins[:, None] == bins).sum(axis=1) - 0.5
         places = expected + bins * spread / 2
         plot.layer("fresh-fits").markers(places, piled / 8, "variance", size=8)
-        plot.layer("bias").line(np.array([truth, expected]), np.full(2, 1.12), "bias", "Bias", 5)
-        plot.layer("expected").rule("bias", x=expected)
+    plot.layer("bias").line(np.array([truth, expected]), np.full(2, 1.12), "bias", "Bias", 5)
+    plot.layer("expected").rule("bias", x=expected)
     plot.layer("truth").rule("ink", x=truth, dash="dash")
     side = "right" if expected > truth else "left"
     plot.layer("truth").label(0.5, 1, f" {scene.truth_name.lower()} ", "ink", side)

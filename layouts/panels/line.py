@@ -17,7 +17,7 @@ def draw_line(scene: Scene, plot: Plot, colour: Colour = "ink") -> None:
         test, x = scene.fit.test("straight"), scene.grid(101)
         name = "Straight line" if test.scale == "y" else f"Straight in the {test.scale}"
         named = None if "line" in plot.layers else name
-        plot.layer("line").line(x, test.predict(x), colour, named, width=1.3)
+        plot.layer("line").line(x, test.predict(x), colour, named, width=1.5, dash="dashdot")
 
 
 def clearly_not(scene: Scene, hypothesis: str) -> bool:

@@ -69,7 +69,7 @@ def along_x(scene: Scene) -> Chart:
 
 @panel("quantiles")
 def quantiles(scene: Scene) -> Chart:
-    scene.check_measured("The noise is expected to be normal")
+    scene.check_measured("A normal Q–Q plot has meaning")
     expected, observed = normal_quantiles(_checks(scene).scaled)
     reach = expected[-1] + 0.3
     height = max(reach + 1.5, np.ceil(np.abs(observed).max() / 2) * 2.1)
@@ -102,7 +102,8 @@ def figures(scene: Scene) -> Readout:
         "Most spread": checks.spread.max(),
         "Spread at x₀": float(noise_sd(scene.fit, scene.x0)),
     }
-    values = {name: scene.tidy(spread) for name, spread in spreads.items()}
+    noise = layers.noise_figure(scene)
+    values = {name: scene.tidy(spread) for name, spread in spreads.items() if noise}
     values["Lag 1"] = checks.autocorrelation[0]
     sentences = [layers.reason_note(scene), subject_sentence(scene)]
     if (count := len(checks.scaled)) < scene.sample.n:
@@ -110,4 +111,4 @@ def figures(scene: Scene) -> Readout:
             f"These plots use {count:,} rows, in runs spread along x, and the outliers."
         )
     written = {name: figure(value) for name, value in values.items()}
-    return [tiles(layers.noise_figure(scene) | written), notes(sentences)]
+    return [tiles(noise | written), notes(sentences)]

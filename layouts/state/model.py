@@ -86,7 +86,10 @@ class Model:
         template = method(**{name: value for name, value in asked.items() if value is not None})
         # Smoothing that a link gives keeps its textbook meaning, unless the link says otherwise.
         by_default = self.state.automatic and self._rule(template) == "auto"
-        template = template.with_switches_set(by_default)
+        return self._with_family(template.with_switches_set(by_default), by_default)
+
+    def _with_family(self, template: Smoother, by_default: bool) -> Smoother:
+        """One family for all the groups, which each might otherwise recognise differently."""
         is_evident = self.source.family or self.dataset.answers or self.state.total
         family = self.state.family or ("auto" if by_default or is_evident else "gaussian")
         if family == "auto" or self.state.logy:

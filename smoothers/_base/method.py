@@ -112,7 +112,10 @@ class Method(ABC):
         return sample
 
     def _plug_in(self, sample: IndexedSample) -> float:
-        raise InputError("The plug-in rule is for local polynomials of degree 1. Try another rule.")
+        raise InputError(
+            "The plug-in rule is for local polynomials of degree 1, on measurements. "
+            "Try another rule."
+        )
 
     def _details(self, sample: IndexedSample) -> dict[str, float]:
         """What the settings come to on this sample."""

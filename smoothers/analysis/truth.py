@@ -214,7 +214,7 @@ def pilot_experiment(sample: Sample) -> Experiment:
     sample : Sample
         The rows.
     """
-    automatic = SmoothingSpline().fit(sample)
+    automatic = SmoothingSpline(family="gaussian").fit(sample)
     df = min(1.25 * automatic.df + 1, max(sample.n_distinct / 2, 2.1))
     pilot = nearest_df(sample, automatic.smoother, max(df, automatic.df)).fit(sample)
     return Experiment(sample, pilot.predict, float(np.nan_to_num(pilot.sigma)))
@@ -228,7 +228,7 @@ def bias_variance(
     Parameters
     ----------
     smoother : Smoother
-        With its smoothing set. A robust one is not linear, so its plain counterpart is measured.
+        With its smoothing set. Its `linear` counterpart, by plain least squares, is measured.
     x : array_like
         Where the rows lie.
     truth : callable

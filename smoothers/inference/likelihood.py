@@ -18,7 +18,7 @@ from smoothers.inference.linear_fit import LinearFit, Scores
 from smoothers.inference.noise import NORMAL
 from smoothers.inference.outcomes import PRIOR_ROWS, Outcomes, family_name, outcomes
 
-_FEWEST_PROBES, _PROBES_PER_WINDOW = 150, 8
+_FEWEST_PROBES, _PROBES_PER_WINDOW = 150, 8  # These bound the work of finding the deviance.
 
 
 def solved(method: Method, sample: IndexedSample) -> LinearFit:

@@ -13,7 +13,7 @@ from smoothers.errors import InputError
 from smoothers.families import BINOMIAL, FAMILIES, Family, are_totals, are_whole
 from smoothers.inference.dependence import dependence
 
-PRIOR_ROWS = 1.0
+PRIOR_ROWS = 1.0  # For a guarded fit: it keeps a curve from leaping to 0 or 1.
 _EVENTS_PER_DF = 10  # As Peduzzi and others (1996) advise for logistic regression.
 _DF_ALWAYS_ALLOWED = 8
 _JUST_INSIDE = 1e-7  # Keeps η finite where every y is 0.

@@ -98,7 +98,7 @@ class LocalPolynomial(Smoother):
 
     @property
     def has_plug_in(self) -> bool:
-        return self.degree == 1
+        return self.degree == 1 and self.family not in ("binomial", "poisson")
 
     def _in_r(self, sample: Sample) -> str | None:
         if indexed(sample).weighted:

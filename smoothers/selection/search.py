@@ -35,13 +35,10 @@ class Found(NamedTuple):
 
 def search(smoother: Method, sample: IndexedSample, by: str) -> Found:
     working = linearised(smoother, sample)
-    grid, scale = _scan(
-        smoother if working is sample else replace(smoother, family=None), working, by
-    )
-    if working is not sample and by != "auto":  # The scan has only found the range.
-        grid = ScoreCurve(
-            replace(grid.smoother, family=smoother.family), sample, np.array(scale.grid())
-        )
+    grid, scale = _scan(replace(smoother, family=None), working, by)
+    if working is not sample and by != "auto":  # Only the range was wanted: score the deviance.
+        scanned = replace(grid.smoother, family=smoother.family)
+        grid = ScoreCurve(scanned, sample, np.array(scale.grid()))
     curve = _refine(grid, scale, by)
     best = _lowest(curve, by)
     end = {0: "rough", len(curve.values) - 1: "smooth"}.get(best, "")

@@ -256,6 +256,10 @@ def test_a_fit_prints_pickles_and_has_rows():
         (lambda: smooth([1, 2, 3], [0, -2, 1], family="poisson"), "cannot be below 0"),
         (lambda: smooth([1, 2, 3], [0, 1, 1], family="gamma"), "family is 'gamma'"),
         (lambda: smooth([1, 2, 3], ["red", "green", "blue"]), "y must hold numbers"),
+        (
+            lambda: select(LocalPolynomial(family="poisson"), Sample(*coin_tosses(50)), "plugin"),
+            "on measurements",
+        ),
         (lambda: Loess(robust=True, family="poisson"), "robust fit is for measurements"),
     ],
 )
