@@ -19,6 +19,7 @@ from smoothers.families import GAUSSIAN, Family
 from smoothers.inference.dependence import Dependence, dependence
 from smoothers.inference.linear_fit import LinearFit
 from smoothers.inference.outliers import without_spikes
+from smoothers.inference.subjects import repeated_subjects
 from smoothers.inference.wild_bootstrap import UnitScores, least_p_value, p_value
 from smoothers.sample import Sample, indexed
 
@@ -65,7 +66,7 @@ class HypothesisTest:
         rows = _fit.sample if _fit.family == GAUSSIAN else indexed(_sample)
         if _fit.robustness_weights is not None:
             rows = _fit.sums.sample  # Pseudo-values, so outliers decide neither line nor answer.
-        self.units = "rows" if _subjects(rows) is None else "subjects"
+        self.units = "rows" if repeated_subjects(rows) is None else "subjects"
         self._model = rows, _fit.family, _TERMS[hypothesis]
 
     def __repr__(self) -> str:
@@ -99,14 +100,7 @@ class HypothesisTest:
 
 @cached()
 def _units(rows: IndexedSample) -> int:
-    return rows.n if (subjects := _subjects(rows)) is None else int(subjects.max()) + 1
-
-
-@cached()
-def _subjects(rows: IndexedSample) -> Ints | None:
-    """If all rows are of one subject, the question is about that subject's own curve."""
-    codes = rows.subjects
-    return codes if codes is not None and 0 < codes.max() < rows.n - 1 else None
+    return rows.n if (subjects := repeated_subjects(rows)) is None else int(subjects.max()) + 1
 
 
 @cached()
@@ -160,7 +154,12 @@ def _share_explained(rows: IndexedSample, family: Family, terms: int) -> float:
 
 def _unit_scores(rows: IndexedSample, residuals: Floats, weights: Floats, terms: int) -> UnitScores:
     """`weights` are the working ones: each row's own, times the variance at its mean."""
-    design, scores, unit, repeats = rows.design, rows.weights * residuals, _subjects(rows), 1.0
+    design, scores, unit, repeats = (
+        rows.design,
+        rows.weights * residuals,
+        repeated_subjects(rows),
+        1.0,
+    )
     if unit is None:
         noise = dependence(without_spikes(rows)[0])
         if noise.correlation:

@@ -11,7 +11,6 @@ from smoothers._arrays import Floats
 from smoothers._cache import cached
 from smoothers._engines.indexed import IndexedSample
 from smoothers.families import GAUSSIAN, POISSON, are_whole
-from smoothers.inference.likelihood import LikelihoodFit
 from smoothers.inference.linear_fit import LinearFit
 from smoothers.inference.rows import curve_at_rows, extent_of, points_needed
 from smoothers.inference.spread import Residuals, Spread
@@ -37,7 +36,7 @@ def prediction_limits(
     # A new row's error includes the fit's bias, and so do the residuals that measure it.
     noise, doubt = _on_y_scale(fit, mean, fit.noise.variance(at), np.maximum(variance, 0))
     reach = np.array([times * np.sqrt(noise + doubt)] * 2)
-    if np.isfinite(fit.sigma) and not _is_binary(fit):
+    if np.isfinite(fit.sigma) and not fit.sample.dispersion_known:
         observed = _observed_reach(fit, at, mean, level)
         # Doubt about the curve and the noise widens the normal limits by this much.
         widening = reach / (ndtri((1 + level) / 2) * np.sqrt(noise) + 1e-300)
@@ -62,16 +61,12 @@ def _on_y_scale(
 
 def _possible(fit: LinearFit, mean: Floats, limits: Floats, level: float) -> Floats:
     """Limits that y can reach, and that hold the curve."""
-    if _is_binary(fit):  # An outcome is left out only where it is too rare to matter.
+    if fit.sample.dispersion_known:  # Of 0 and 1, only one too rare to matter is left out.
         limits = np.array([mean > level, mean >= 1 - level], dtype=float)
     elif fit.family is POISSON and _is_whole(_real_rows(fit)):
         limits = limits.round()
     lower, upper = limits.clip(fit.family.lowest, fit.family.highest)
     return np.array([np.minimum(lower, mean), np.maximum(upper, mean)])
-
-
-def _is_binary(fit: LinearFit) -> bool:
-    return isinstance(fit, LikelihoodFit) and fit.outcomes.is_binary
 
 
 @cached()

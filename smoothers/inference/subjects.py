@@ -145,10 +145,16 @@ class Subjects:
 
 
 @cached()
-def subjects_of(sample: IndexedSample) -> Subjects | None:
-    """None unless there are several subjects, and one of them has several rows."""
+def repeated_subjects(sample: IndexedSample) -> Ints | None:
+    """Each row's subject; None unless there are several, and one of them has several rows."""
     codes = sample.subjects
-    return Subjects(sample, codes) if codes is not None and 0 < codes.max() < sample.n - 1 else None
+    return codes if codes is not None and 0 < codes.max() < sample.n - 1 else None
+
+
+@cached()
+def subjects_of(sample: IndexedSample) -> Subjects | None:
+    codes = repeated_subjects(sample)
+    return None if codes is None else Subjects(sample, codes)
 
 
 def quadratic(rows: Floats, matrix: Floats) -> Floats:
